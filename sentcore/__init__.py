@@ -1,0 +1,1 @@
+"""Sentence- and entity-level sentiment for whole corpora."""

@@ -1,0 +1,1 @@
+"""Readers of the public data sets that train and measure the models."""

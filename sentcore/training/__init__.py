@@ -1,0 +1,1 @@
+"""Builds the models that ship. Only this package imports torch."""

@@ -1,0 +1,115 @@
+"""Fine-tunes the teacher: RoBERTa with a sentence, a phrase and a target head on every piece.
+
+The heads are linear and a span is the mean of its pieces, so one pass labels every span.
+"""
+
+import logging
+import random
+from collections import Counter
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from sentcore.corpora import catalog
+from sentcore.corpora.example import Example, Labelled
+from sentcore.training.schedule import batches_by_length, rate
+
+log = logging.getLogger(__name__)
+
+BASE = "FacebookAI/roberta-base"
+SENTENCE, PHRASE, TARGET = range(3)
+# Frozen layers need no backward pass, which is two thirds of a layer's cost.
+FROZEN_LAYERS = 5
+# Sentences from each set: one pass over these takes about an hour of one core.
+QUOTAS = {
+    "sst": 2200, "dynasent-1": 3100, "dynasent-2": 620, "tweeteval": 1600, "nyt": 2200,
+    "vader-tweets": 600, "restaurants": 1700, "laptops": 1300, "mams": 1300, "newsmtsc-rw": 3000,
+    "sentfin": 2400, "dong": 250, "opener": 250, "huliu": 200,
+}  # fmt: skip
+
+
+class Teacher(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = AutoModel.from_pretrained(
+            BASE, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
+        )
+        self.heads = nn.Linear(self.body.config.hidden_size, 9)
+        self.tokenizer = AutoTokenizer.from_pretrained(BASE)
+
+    def forward(self, texts: list[str]) -> tuple[Tensor, Tensor]:
+        """Logits by text, piece, head and polarity; and each piece's character offsets."""
+        pieces = self.tokenizer(
+            texts, padding=True, truncation=True, max_length=160,
+            return_offsets_mapping=True, return_tensors="pt",
+        )  # fmt: skip
+        states = self.body(pieces["input_ids"], pieces["attention_mask"]).last_hidden_state
+        return self.heads(states).unflatten(-1, (3, 3)), pieces["offset_mapping"]
+
+
+def span_means(logits: Tensor, offsets: Tensor, spans: Tensor) -> Tensor:
+    """For each range of characters, the mean over the pieces that overlap it."""
+    inside = (offsets[:, 0] < spans[:, 1:2]) & (offsets[:, 1] > spans[:, :1])
+    return inside.float() @ logits / inside.sum(1, keepdim=True).clamp(min=1)
+
+
+def polarity_weights(examples: list[Example]) -> Tensor:
+    """Lifts a set's rare polarities part of the way, since macro-F1 counts each alike."""
+    counts = Counter(t.polarity for e in examples for t in e.targets)
+    counts.update(e.polarity for e in examples if e.polarity is not None)
+    share = torch.tensor([counts[p] for p in range(3)]) / max(1, counts.total())
+    weights = share.clamp(min=0.1) ** -0.6
+    return weights / (weights * share).sum()
+
+
+def _loss(example: Example, weights: Tensor, logits: Tensor, offsets: Tensor) -> Tensor:
+    whole = () if example.polarity is None else (Labelled(0, len(example.text), example.polarity),)
+    total = logits.new_zeros(())
+    for head, labelled in ((SENTENCE, whole), (PHRASE, example.phrases), (TARGET, example.targets)):
+        if labelled:
+            spans = torch.tensor(labelled)
+            losses = nn.functional.cross_entropy(
+                span_means(logits[:, head], offsets, spans), spans[:, 2], reduction="none"
+            )
+            if head == PHRASE:
+                total = total + losses.mean()
+            else:
+                total = total + (losses * weights[spans[:, 2]]).sum() / len(spans) ** 0.5
+    return total
+
+
+def train(data: Path, checkpoint: Path) -> None:
+    torch.manual_seed(0)
+    rng = random.Random(0)
+    items = []
+    for name, quota in QUOTAS.items():
+        pool = [e for e in catalog.load(data, name, "train") if e.polarity is not None or e.targets]
+        weights = polarity_weights(pool)
+        items += [(e, weights) for e in rng.sample(pool, min(quota, len(pool)))]
+    model = Teacher()
+    model.body.embeddings.requires_grad_(False)
+    model.body.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
+    lengths = [len(ids) for ids in model.tokenizer([e.text for e, _ in items])["input_ids"]]
+    # Batches of one length hold few sets, so each step sums several small ones.
+    batches = batches_by_length(lengths, 200, rng)
+    body = [p for p in model.body.parameters() if p.requires_grad]
+    peaks = (5e-5, 5e-4)
+    optimizer = torch.optim.AdamW([{"params": body}, {"params": model.heads.parameters()}], fused=True)
+    running = 1.1
+    for step, batch in enumerate(batches):
+        logits, offsets = model([items[i][0].text for i in batch])
+        loss = sum(_loss(*items[i], logits[row], offsets[row]) for row, i in enumerate(batch))
+        (torch.as_tensor(loss) / 16).backward()
+        running += 0.01 * (torch.as_tensor(loss).item() / len(batch) - running)
+        if step % 2:
+            for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+                group["lr"] = peak * rate(step / len(batches))
+            nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+        if step % 50 == 0:
+            log.info("teacher: batch %d of %d, loss %.3f", step, len(batches), running)
+        if step % 400 == 399 or step == len(batches) - 1:
+            torch.save(model.state_dict(), checkpoint)
