@@ -1,8 +1,10 @@
 """Paths and `s3://` addresses, as pyarrow file systems."""
 
 import os
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 from pyarrow import fs
 
@@ -24,7 +26,8 @@ def absolute(uri: str | os.PathLike[str]) -> str:
         return f"s3://{rest.rstrip('/')}"
     if marked and scheme != "file":
         raise UsageError(f"cannot open {uri}: give a local path or an s3:// address")
-    return str(Path(rest if marked else uri).expanduser().resolve())
+    # Links are not followed: a link's own name says what format the file has.
+    return os.path.abspath(os.path.expanduser(rest if marked else uri))  # noqa: PTH100, PTH111
 
 
 def locate(uri: str | os.PathLike[str]) -> tuple[fs.FileSystem, str]:
@@ -33,7 +36,7 @@ def locate(uri: str | os.PathLike[str]) -> tuple[fs.FileSystem, str]:
     if not is_s3(uri):
         return fs.LocalFileSystem(), uri
     path = uri.removeprefix("s3://")
-    return _s3_filesystem(path.partition("/")[0], *_s3_settings()), path
+    return _s3_filesystem(s3_client(), path.partition("/")[0]), path
 
 
 def read_bytes(uri: str | os.PathLike[str]) -> bytes:
@@ -48,15 +51,42 @@ def read_bytes(uri: str | os.PathLike[str]) -> bytes:
         raise UsageError(f"cannot read {uri}: {error}") from None
 
 
-def _s3_settings() -> tuple[str | None, str | None]:
-    endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
-    return endpoint, os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
+def s3_client() -> Any:
+    """boto3's client for the AWS settings now in force."""
+    return _s3_client(frozenset(item for item in os.environ.items() if item[0].startswith("AWS_")))
 
 
 @cache
-def _s3_filesystem(bucket: str, endpoint: str | None, region: str | None) -> fs.S3FileSystem:
+def _s3_client(_settings: frozenset[tuple[str, str]]) -> Any:
+    import boto3
+    from botocore.config import Config
+
+    config = Config(retries={"mode": "standard", "total_max_attempts": S3_ATTEMPTS}, connect_timeout=10)
+    return boto3.Session().client("s3", config=config)
+
+
+@cache
+def _s3_filesystem(client: Any, bucket: str) -> fs.S3FileSystem:
+    """pyarrow reads fewer settings than boto3, so boto3 says where the bucket is for both."""
+    endpoint = client.meta.endpoint_url
+    on_aws = endpoint.endswith((".amazonaws.com", ".amazonaws.com.cn")) and urlsplit(
+        endpoint
+    ).netloc.startswith("s3.")
     return fs.S3FileSystem(
-        endpoint_override=endpoint,
-        region=region if endpoint else fs.resolve_s3_region(bucket),
+        endpoint_override=None if on_aws else endpoint,
+        region=_bucket_region(client, bucket) if on_aws else client.meta.region_name,
         retry_strategy=fs.AwsStandardS3RetryStrategy(max_attempts=S3_ATTEMPTS),
     )
+
+
+def _bucket_region(client: Any, bucket: str) -> str:
+    from botocore.exceptions import BotoCoreError, ClientError
+
+    response = {}
+    with suppress(BotoCoreError):  # the first real request reports what is wrong
+        try:
+            response = client.head_bucket(Bucket=bucket)
+        except ClientError as error:  # a refusal names the region too
+            response = error.response
+    headers = response.get("ResponseMetadata", {}).get("HTTPHeaders", {})
+    return headers.get("x-amz-bucket-region", client.meta.region_name)

@@ -14,7 +14,9 @@ from sentcore.errors import SentcoreError
 
 # Modules of sentcore.cli, in the order that --help lists them.
 COMMANDS: tuple[str, ...] = (
-    # one a line
+    "score",
+    "aggregate",
+    "forget",
 )  # fmt: skip
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -42,8 +44,13 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = build_parser().parse_args(argv)
+    parser, argv = build_parser(), list(sys.argv[1:] if argv is None else argv)
+    args = parser.parse_args(argv)
     try:
+        if getattr(args, "config", None):
+            from sentcore.cli.config import with_config
+
+            args = with_config(parser, argv, args.config)
         status: int = args.run(args)
         sys.stdout.flush()
     except SentcoreError as error:

@@ -1,0 +1,1 @@
+"""Input files, and the records in them."""

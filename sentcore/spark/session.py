@@ -1,0 +1,109 @@
+"""Start Spark quietly, or join the one that spark-submit or the caller has started."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from importlib.resources import files
+from pathlib import Path
+
+from py4j.protocol import Py4JError, Py4JJavaError
+from pyspark import SparkConf, SparkContext
+
+from sentcore.batch.errors import RunFailedError
+from sentcore.errors import UsageError
+
+# Where S3 is. Credentials are not passed on: executors use their own.
+FORWARDED = ("AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_REGION", "AWS_DEFAULT_REGION")
+EVERYWHERE = ("spark.log.level", "spark.ui.showConsoleProgress", "spark.python.worker.memory")
+PYTHON_ERROR = re.compile(r"^([\w.]+(?:Error|Exception)): (.*)$", re.MULTILINE)
+
+
+def local_settings() -> dict[str, str]:
+    lines = files(__package__).joinpath("local.conf").read_text(encoding="utf-8").splitlines()
+    return dict(line.split(maxsplit=1) for line in lines if line and not line.startswith("#"))
+
+
+@contextmanager
+def spark_context(master: str | None = None, settings: Mapping[str, str] = {}) -> Iterator[SparkContext]:
+    """A context that was running already is left running."""
+    running = SparkContext._active_spark_context
+    submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+    log = None
+    if not running and not submitted:
+        _check_java()
+        descriptor, name = tempfile.mkstemp(prefix="sentcore-spark-", suffix=".log")
+        os.close(descriptor)
+        log = Path(name)
+    context, failed = running, False
+    try:
+        if not context:
+            with _errors_to(log) if log else nullcontext():
+                context = _start(master, settings, submitted=submitted)
+        yield context
+    except (Py4JError, RuntimeError) as error:
+        failed = True
+        raise _explain(error, log) from None
+    finally:
+        if context and not running:
+            with suppress(Py4JError, OSError):
+                context.stop()
+        if log and not failed:
+            log.unlink()
+
+
+def _start(master: str | None, settings: Mapping[str, str], *, submitted: bool) -> SparkContext:
+    if submitted:
+        SparkContext._ensure_initialized()  # until then, SparkConf cannot see spark-submit's settings
+    conf = SparkConf().setAll(list(settings.items()))
+    if master:
+        conf.setMaster(master)
+    conf.setIfMissing("spark.app.name", "sentcore")
+    local = conf.get("spark.master", "local").startswith("local")
+    for key, value in local_settings().items():
+        if local or key in EVERYWHERE:
+            conf.setIfMissing(key, value)
+    for name in FORWARDED:
+        if name in os.environ:
+            conf.setIfMissing(f"spark.executorEnv.{name}", os.environ[name])
+    context = SparkContext(conf=conf)
+    if local or not (submitted or "PYSPARK_PYTHON" in os.environ):
+        context.pythonExec = sys.executable
+    return context
+
+
+def _check_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    if not shutil.which(str(Path(home, "bin", "java")) if home else "java"):
+        where = f"in JAVA_HOME ({home})" if home else "on the PATH"
+        raise UsageError(f"Spark needs Java 17 or 21, and there is none {where}")
+
+
+@contextmanager
+def _errors_to(log: Path) -> Iterator[None]:
+    """A JVM that starts within this block keeps the log as its standard error, and so do its workers."""
+    sys.stderr.flush()
+    original = os.dup(2)
+    try:
+        with log.open("ab") as file:
+            os.dup2(file.fileno(), 2)
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
+
+
+def _explain(error: Exception, log: Path | None) -> Exception:
+    """The cause of a failure, out of the two stack traces that wrap it."""
+    report = error.java_exception.toString() if isinstance(error, Py4JJavaError) else str(error)
+    causes = PYTHON_ERROR.findall(report.partition("Traceback (most recent call last)")[2])
+    kind, cause = causes[-1] if causes else ("", report.partition("\n")[0])
+    if kind.endswith(".UsageError"):
+        return UsageError(cause)
+    if kind == "ModuleNotFoundError":
+        return UsageError(f"the executors' Python lacks a package ({cause}); ship one with --archives")
+    where = f"\nSpark's log is in {log}" if log else ""
+    return RunFailedError(f"the run failed in Spark: {cause or kind}{where}")
