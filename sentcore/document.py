@@ -35,6 +35,17 @@ def relation_code(relation: str) -> int:
     return next(RELATIONS.index(r) for r in (relation, relation.split(":")[0], "dep") if r in RELATIONS)
 
 
+def name_spans(name_tags: list[int]) -> list[tuple[int, int, int]]:
+    """Each name's first word, one past its last, and opening tag."""
+    spans: list[tuple[int, int, int]] = []
+    for word, tag in enumerate(name_tags):
+        if tag > 0 and tag % 2:
+            spans.append((word, word + 1, tag))
+        elif tag > 0 and spans and spans[-1][1] == word:
+            spans[-1] = (spans[-1][0], word + 1, spans[-1][2])
+    return spans
+
+
 def bounds_of(sizes: Ints | list[int]) -> Ints:
     return np.concatenate(([0], np.cumsum(sizes))).astype(np.int32)
 
@@ -42,6 +53,12 @@ def bounds_of(sizes: Ints | list[int]) -> Ints:
 def owners(bounds: Ints) -> Ints:
     """The group of each member."""
     return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+
+
+def distinct(strings: list[str]) -> tuple[list[str], Ints]:
+    """Each string once, and for each of those given its place among them."""
+    places = {string: place for place, string in enumerate(dict.fromkeys(strings))}
+    return list(places), np.fromiter(map(places.__getitem__, strings), np.int32, len(strings))
 
 
 @dataclass(frozen=True)
@@ -118,6 +135,7 @@ class Composition(NamedTuple):
     """A composer's labels."""
 
     polarity: Ints  # by node: POS, NTR or NEG
+    decisions: Floats  # by node and polarity: the larger, the surer
     probabilities: Floats  # by sentence and polarity
 
 

@@ -17,6 +17,7 @@ COMMANDS: tuple[str, ...] = (
     "score",
     "aggregate",
     "forget",
+    "explain",
 )  # fmt: skip
 INTERRUPTED = 130
 PIPE_CLOSED = 141

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
-from sentcore.corpora import sentences, targets
+from sentcore.corpora import sentences, targets, written
 from sentcore.corpora.example import Example, Split, fingerprint
 
 READERS: dict[str, Callable[[Path, Split], list[Example]]] = {
@@ -24,6 +24,7 @@ READERS: dict[str, Callable[[Path, Split], list[Example]]] = {
     "dong": targets.dong,
     "opener": targets.opener,
     "huliu": targets.huliu,
+    "written": written.written,
 }
 
 

@@ -5,7 +5,6 @@ The heads are linear and a span is the mean of its pieces, so one pass labels ev
 
 import logging
 import random
-from collections import Counter
 from pathlib import Path
 
 import torch
@@ -14,12 +13,12 @@ from transformers import AutoModel, AutoTokenizer
 
 from sentcore.corpora import catalog
 from sentcore.corpora.example import Example, Labelled
+from sentcore.training.lessons import PHRASE, SENTENCE, TARGET, polarity_weights
 from sentcore.training.schedule import batches_by_length, rate
 
 log = logging.getLogger(__name__)
 
 BASE = "FacebookAI/roberta-base"
-SENTENCE, PHRASE, TARGET = range(3)
 # Frozen layers need no backward pass, which is two thirds of a layer's cost.
 FROZEN_LAYERS = 5
 # Sentences from each set: one pass over these takes about an hour of one core.
@@ -27,6 +26,11 @@ QUOTAS = {
     "sst": 2200, "dynasent-1": 3100, "dynasent-2": 620, "tweeteval": 1600, "nyt": 2200,
     "vader-tweets": 600, "restaurants": 1700, "laptops": 1300, "mams": 1300, "newsmtsc-rw": 3000,
     "sentfin": 2400, "dong": 250, "opener": 250, "huliu": 200,
+}  # fmt: skip
+# A second, short pass teaches it the nouns and kinds of sentence that the public sets leave out.
+SECOND_QUOTAS = {
+    "written": 3400, "sst": 150, "dynasent-1": 200, "tweeteval": 120, "nyt": 250, "restaurants": 200,
+    "laptops": 250, "mams": 200, "newsmtsc-rw": 350, "sentfin": 350,
 }  # fmt: skip
 
 
@@ -55,15 +59,6 @@ def span_means(logits: Tensor, offsets: Tensor, spans: Tensor) -> Tensor:
     return inside.float() @ logits / inside.sum(1, keepdim=True).clamp(min=1)
 
 
-def polarity_weights(examples: list[Example]) -> Tensor:
-    """Lifts a set's rare polarities part of the way, since macro-F1 counts each alike."""
-    counts = Counter(t.polarity for e in examples for t in e.targets)
-    counts.update(e.polarity for e in examples if e.polarity is not None)
-    share = torch.tensor([counts[p] for p in range(3)]) / max(1, counts.total())
-    weights = share.clamp(min=0.1) ** -0.6
-    return weights / (weights * share).sum()
-
-
 def _loss(example: Example, weights: Tensor, logits: Tensor, offsets: Tensor) -> Tensor:
     whole = () if example.polarity is None else (Labelled(0, len(example.text), example.polarity),)
     total = logits.new_zeros(())
@@ -82,20 +77,26 @@ def _loss(example: Example, weights: Tensor, logits: Tensor, offsets: Tensor) ->
 
 def train(data: Path, checkpoint: Path) -> None:
     torch.manual_seed(0)
+    model = Teacher()
+    one_pass(model, data, QUOTAS, 5e-5, checkpoint.with_suffix(".partial"))
+    one_pass(model, data, SECOND_QUOTAS, 2.5e-5, checkpoint.with_suffix(".partial"))
+    checkpoint.with_suffix(".partial").rename(checkpoint)
+
+
+def one_pass(model: Teacher, data: Path, quotas: dict[str, int], peak_rate: float, checkpoint: Path) -> None:
     rng = random.Random(0)
     items = []
-    for name, quota in QUOTAS.items():
+    for name, quota in quotas.items():
         pool = [e for e in catalog.load(data, name, "train") if e.polarity is not None or e.targets]
-        weights = polarity_weights(pool)
+        weights = torch.from_numpy(polarity_weights(pool))
         items += [(e, weights) for e in rng.sample(pool, min(quota, len(pool)))]
-    model = Teacher()
     model.body.embeddings.requires_grad_(False)
     model.body.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
     lengths = [len(ids) for ids in model.tokenizer([e.text for e, _ in items])["input_ids"]]
     # Batches of one length hold few sets, so each step sums several small ones.
     batches = batches_by_length(lengths, 200, rng)
     body = [p for p in model.body.parameters() if p.requires_grad]
-    peaks = (5e-5, 5e-4)
+    peaks = (peak_rate, 10 * peak_rate)
     optimizer = torch.optim.AdamW([{"params": body}, {"params": model.heads.parameters()}], fused=True)
     running = 1.1
     for step, batch in enumerate(batches):

@@ -1,0 +1,1 @@
+"""The transformer that reads each sentence once, for its tree, names and sentiment."""

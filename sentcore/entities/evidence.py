@@ -1,0 +1,47 @@
+"""The short span that decided each polar mention."""
+
+import numpy as np
+from numba import njit
+
+from sentcore.document import Composition, Flags, Floats, Ints, Mentions, Parsed, Priors
+from sentcore.polarity import NEG, NTR, POS
+
+# What a word's leaning loses for each arc between it and the marker.
+DISTANCE_COST = 1.0
+
+
+def find_evidence(
+    parsed: Parsed, priors: Priors, composition: Composition, mentions: Mentions, polarity: Ints
+) -> tuple[Flags, Ints, Ints]:
+    """Which mentions are polar; and for each of those, its evidence's first word and one past its last."""
+    words, polar = parsed.words, polarity != NTR
+    marker = mentions.marker[polar]
+    sentence = words.sentence[marker]
+    leaning = composition.decisions[: len(words), POS] - composition.decisions[: len(words), NEG]
+    sign = np.where(polarity[polar] == POS, 1.0, -1.0)
+    low, high = words.sentence_bounds[sentence], words.sentence_bounds[sentence + 1]
+    anchor = _strongest(leaning.astype(np.float64), parsed.trees.head, marker, sign, low, high)
+    head = parsed.trees.head[anchor]
+    takes_head = priors.reverser[anchor] & (head >= 0) & (np.abs(head - anchor) <= 3)
+    other = np.where(takes_head, head, anchor)
+    return polar, np.minimum(anchor, other), np.maximum(anchor, other) + 1
+
+
+@njit(cache=True)
+def _strongest(leaning: Floats, head: Ints, marker: Ints, sign: Floats, low: Ints, high: Ints) -> Ints:
+    anchors = marker.copy()
+    above = np.full(len(head), -1, np.int32)  # arcs from the marker up to each of its ancestors
+    for mention in range(len(marker)):
+        word, arcs = marker[mention], 0
+        while word >= 0:
+            above[word], word, arcs = arcs, head[word], arcs + 1
+        best = -np.inf
+        for candidate in range(low[mention], high[mention]):
+            word, arcs = candidate, 0
+            while above[word] < 0:
+                word, arcs = head[word], arcs + 1
+            strength = sign[mention] * leaning[candidate] - DISTANCE_COST * (arcs + above[word])
+            if strength > best:
+                anchors[mention], best = candidate, strength
+        above[low[mention] : high[mention]] = -1
+    return anchors

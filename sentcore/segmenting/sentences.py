@@ -1,0 +1,209 @@
+"""Where sentences start: after their punctuation, and at line breaks that are not hard wraps."""
+
+import re
+
+import numpy as np
+from numba import njit
+
+from sentcore.document import Ints
+from sentcore.segmenting.words import ABBREVIATIONS, EMOJI, EMOTICON, TITLES, URL
+
+# Attention and parsing grow faster than a sentence's length, so longer ones are cut into pieces.
+MAX_WORDS = 120
+
+STOP, BANG, ELLIPSIS, SHORTENED, CLOSER, FACE, TAG, LOWER, UPPER, OPENER, JOINER, PAUSE, DIGIT, BULLET = (
+    1 << bit for bit in range(14)
+)
+_OPENERS = [
+    "The",
+    "A",
+    "An",
+    "This",
+    "That",
+    "These",
+    "Those",
+    "There",
+    "It",
+    "Its",
+    "He",
+    "She",
+    "They",
+    "We",
+    "I",
+    "You",
+    "His",
+    "Her",
+    "Their",
+    "Our",
+    "My",
+    "But",
+    "However",
+    "And",
+    "Yet",
+    "So",
+    "If",
+    "When",
+    "While",
+    "Although",
+    "After",
+    "Before",
+    "As",
+    "In",
+    "On",
+    "At",
+    "For",
+    "What",
+    "Why",
+    "How",
+    "Some",
+    "Many",
+    "Most",
+    "No",
+    "Not",
+    "Meanwhile",
+    "Despite",
+    "According",
+    "Since",
+    "Last",
+    "One",
+    "Both",
+    "All",
+    "Now",
+    "Then",
+    "Here",
+    "Please",
+    "Do",
+    "Is",
+]
+_JOINERS = [
+    "the",
+    "a",
+    "an",
+    "of",
+    "in",
+    "on",
+    "at",
+    "to",
+    "for",
+    "from",
+    "by",
+    "with",
+    "and",
+    "or",
+    "but",
+    "as",
+    "that",
+    "than",
+    "is",
+    "was",
+    "said",
+    ",",
+    "&",
+    "(",
+    "-",
+]
+_LISTED = (
+    (OPENER, frozenset(_OPENERS)),
+    (JOINER, frozenset(_JOINERS + [f"{title}." for title in TITLES])),
+    (SHORTENED, frozenset(f"{word}." for word in ABBREVIATIONS)),
+    (CLOSER, frozenset([*"\"')]>}", "''"])),
+    (PAUSE, frozenset([*",;:—", "--"])),
+    (BULLET, frozenset("-*•·–>")),
+)
+_SHAPES = re.compile(
+    rf"(\.)|([.?!]*[?!][.?!]{{0,9}}|。)|(\.\.+|…)|((?!e\.g|i\.e|v\.)(?:[A-Za-z]\.)+)|({EMOTICON}|{EMOJI})"
+    rf"|(#\w+|{URL})|(\d+)"
+)
+_SHAPE_TRAITS = (0, STOP, BANG, ELLIPSIS, SHORTENED, FACE, TAG, DIGIT)
+
+
+def _traits(form: str) -> int:
+    traits = LOWER if form[0].islower() else UPPER if form[0].isupper() else 0
+    for trait, listed in _LISTED:
+        if form in listed:
+            traits |= trait
+    shape = None if form.isalpha() else _SHAPES.fullmatch(form[:200])
+    return traits | _SHAPE_TRAITS[shape.lastindex or 0] if shape else traits
+
+
+def sentence_starts(
+    forms: list[str], form: Ints, gaps: list[str], gap: Ints, start: Ints, end: Ints, bounds: Ints
+) -> Ints:
+    """The first word of each sentence. `gaps` hold the space before each word."""
+    traits = np.array([_traits(f) for f in forms], np.int32)[form]
+    lines = [g.replace("\r\n", "\n").replace("\r", "\n").split("\n") for g in gaps]
+    newlines = np.array([len(g) - 1 for g in lines], np.int32)[gap]
+    indent = np.array([len(g[-1].expandtabs()) for g in lines], np.int32)[gap]
+    return np.flatnonzero(_mark_starts(traits, newlines, indent, start, end, bounds))
+
+
+@njit(cache=True)
+def _mark_starts(traits: Ints, newlines: Ints, indent: Ints, start: Ints, end: Ints, bounds: Ints) -> Ints:
+    starts = np.zeros(len(traits), np.int8)
+    for document in range(len(bounds) - 1):
+        first, last = bounds[document], bounds[document + 1]
+        width = _widest_line(newlines, start, end, first, last)
+        opened = line = first
+        ending = 0  # the traits of the mark that ended the sentence, while closing quotes follow it
+        for word in range(first, last):
+            here, spaced = traits[word], newlines[word] > 0 or indent[word] > 0
+            tags_close = here & TAG and (word + 1 == last or traits[word + 1] & TAG or newlines[word + 1])
+            trails = newlines[word] == 0 and (here & FACE or tags_close or (here & CLOSER and not spaced))
+            if word == first or newlines[word] > 1:
+                starts[word] = 1
+            elif ending and not trails and _follows_ending(ending, traits[word - 1], here, spaced):
+                starts[word] = not (word - opened == 2 and traits[opened] & DIGIT)  # "1." numbers a list
+            elif newlines[word]:
+                filled = end[word - 1] - start[line] + 1 + end[word] - start[word]
+                deeper = indent[word] >= indent[line] + 2
+                starts[word] = _line_ends(traits[word - 1], here, deeper, filled, width)
+            if not starts[word] and word - opened == MAX_WORDS:
+                opened = _last_pause(traits, word)
+                starts[opened] = 1
+            if starts[word]:
+                opened = word
+            if newlines[word]:
+                line = word
+            if not trails:
+                ending = here & (STOP | BANG | ELLIPSIS | SHORTENED)
+    return starts
+
+
+@njit(cache=True)
+def _widest_line(newlines: Ints, start: Ints, end: Ints, first: int, last: int) -> int:
+    widest, line = 0, first
+    for word in range(first, last):
+        if newlines[word]:
+            line = word
+        widest = max(widest, end[word] - start[line])
+    return widest
+
+
+@njit(cache=True)
+def _follows_ending(ending: int, before: int, here: int, spaced: bool) -> bool:
+    if here & (PAUSE | STOP | BANG | ELLIPSIS) or not (spaced or here & UPPER):
+        return False
+    if ending & SHORTENED:
+        return here & OPENER != 0
+    if ending & ELLIPSIS:
+        return spaced and here & UPPER != 0
+    return not (before & CLOSER and here & LOWER)  # "Why?" she asked
+
+
+@njit(cache=True)
+def _line_ends(before: int, here: int, deeper: bool, filled: int, width: int) -> bool:
+    """Whether a single line break ends a headline, list item or paragraph that has no full stop."""
+    if before & JOINER:
+        return False
+    wrapped = 40 <= width <= 132 and filled >= 0.8 * width
+    if here & LOWER:
+        return not wrapped and filled < 30
+    return deeper or here & (BULLET | OPENER) != 0 or not wrapped
+
+
+@njit(cache=True)
+def _last_pause(traits: Ints, word: int) -> int:
+    for cut in range(word, word - MAX_WORDS // 2, -1):
+        if traits[cut - 1] & PAUSE:
+            return cut
+    return word

@@ -1,0 +1,61 @@
+"""Prunes MiniLM to size while it learns syntax, names and sentiment from the labelled sets.
+
+It reads neither the lexicon nor the teacher, so a change to those repeats only the second stage.
+"""
+
+import random
+from pathlib import Path
+
+import torch
+
+from sentcore.corpora import catalog, treebanks
+from sentcore.polarity import NTR
+from sentcore.training import lessons, network
+from sentcore.training.fitting import fit
+from sentcore.training.lessons import Lesson
+
+# The share of each set in one pass.
+SENTIMENT_SHARES = {
+    "sst": 0.5, "dynasent-1": 0.5, "dynasent-2": 0.5, "tweeteval": 0.5, "nyt": 0.5, "vader-tweets": 0.5,
+    "pros-cons": 0.08, "restaurants": 0.5, "laptops": 0.5, "mams": 0.5, "newsmtsc-rw": 0.5, "sentfin": 0.5,
+    "dong": 0.15, "opener": 0.5, "huliu": 0.5,
+}  # fmt: skip
+
+
+def lemma_rules(data: Path) -> list[str]:
+    return lessons.lemma_rules(
+        treebanks.ewt(data, "train") + treebanks.gum(data, "train"), network.LEMMA_RULES
+    )
+
+
+def syntax_lessons(data: Path) -> list[tuple[list[Lesson], float]]:
+    """Each set's lessons, and its share in one pass."""
+    rules = lemma_rules(data)
+    return [
+        (lessons.from_annotated(sentences, rules), share)
+        for sentences, share in (
+            (treebanks.ewt(data, "train"), 1.0),
+            (treebanks.gum(data, "train"), 0.75),
+            (treebanks.tweets_with_names(data), 0.2),
+            (treebanks.wikigold(data), 0.6),
+        )
+    ]
+
+
+def deal(sets: list[tuple[list[Lesson], float]], passes: int, rng: random.Random) -> list[list[Lesson]]:
+    """Each pass takes its share of each set, going on from where the last pass stopped."""
+    dealt: list[list[Lesson]] = [[] for _ in range(passes)]
+    for pool, share in sets:
+        order, size = rng.sample(pool, len(pool)), int(share * len(pool))
+        for number, hand in enumerate(dealt):
+            hand += [order[i % len(order)] for i in range(number * size, (number + 1) * size)]
+    return dealt
+
+
+def train(data: Path, checkpoint: Path) -> None:
+    torch.manual_seed(0)
+    sentiment = [
+        (lessons.from_examples(catalog.load(data, n, "train")), s) for n, s in SENTIMENT_SHARES.items()
+    ]
+    passes = deal(syntax_lessons(data) + sentiment, 3, random.Random(0))
+    fit(network.pretrained(), passes, lambda form: NTR, checkpoint, peak_rate=3e-4, prune=True)

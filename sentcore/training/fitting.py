@@ -1,0 +1,108 @@
+"""The encoder's training loop."""
+
+import logging
+import random
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn import functional
+
+from sentcore.document import distinct
+from sentcore.encoder.inputs import describe
+from sentcore.training.lessons import TAGS, UNLABELLED, Lesson
+from sentcore.training.network import BASE, Network, Outputs
+from sentcore.training.pruning import CUTS, Pruner
+from sentcore.training.schedule import batches_by_length, rate
+
+log = logging.getLogger(__name__)
+
+BATCH_WORDS = 900
+# A word's tags weigh this much beside a sentence's sentiment.
+TAG_WEIGHTS = {"arcs": 0.16, "relation": 0.12, "word_class": 0.08, "lemma": 0.06, "name_tag": 0.25}
+PRUNING_SHARE = 0.3  # of the steps, when pruning
+
+
+def base_tokenizer() -> Tokenizer:
+    tokenizer = Tokenizer.from_pretrained(BASE)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
+def network_inputs(
+    lessons: list[Lesson], tokenizer: Tokenizer, valence: Callable[[str], int]
+) -> list[Tensor]:
+    forms, form = distinct([f for lesson in lessons for f in lesson.forms])
+    sizes = [len(lesson.forms) for lesson in lessons]
+    return [
+        nn.utils.rnn.pad_sequence(torch.from_numpy(column[form]).long().split(sizes), batch_first=True)
+        for column in describe(forms, tokenizer, valence)
+    ]
+
+
+def losses(network: Network, outputs: Outputs, lessons: list[Lesson]) -> dict[str, Tensor]:
+    tags = np.full((*outputs.ctx.shape[:2], len(TAGS)), UNLABELLED)
+    for row, lesson in zip(tags, lessons, strict=True):
+        if lesson.tags is not None:
+            row[1 : 1 + len(lesson.tags)] = lesson.tags
+    found = {}
+    for name, gold in zip(TAGS, torch.from_numpy(tags).unbind(-1), strict=True):
+        known = gold != UNLABELLED
+        logits = getattr(outputs, name)[known]
+        found[name] = TAG_WEIGHTS[name] * functional.cross_entropy(logits, gold[known], reduction="sum")
+    spans = torch.from_numpy(np.concatenate([lesson.spans for lesson in lessons]))
+    row = torch.from_numpy(np.repeat(np.arange(len(lessons)), [len(lesson.spans) for lesson in lessons]))
+    kind, first, last = spans[:, :3].long().unbind(1)
+    sums = network.heads["sentiment"](outputs.ctx).unflatten(-1, (3, 3)).cumsum(1)
+    means = (sums[row, last, kind] - sums[row, first, kind]) / (last - first)[:, None]
+    found["sentiment"] = -(means.log_softmax(-1) * spans[:, 3:]).sum()
+    return found
+
+
+def fit(
+    network: Network,
+    passes: list[list[Lesson]],
+    valence: Callable[[str], int],
+    checkpoint: Path,
+    peak_rate: float,
+    prune: bool = False,
+) -> None:
+    rng, tokenizer = random.Random(0), base_tokenizer()
+    batches = [
+        [lessons[i] for i in batch]
+        for lessons in passes
+        for batch in batches_by_length([len(lesson.forms) + 1 for lesson in lessons], BATCH_WORDS, rng)
+    ]
+    fresh = [*network.heads.parameters(), network.shapes, network.valences]
+    body = [*network.layers.parameters(), *network.norm.parameters(), network.positions, network.opening]
+    dense = torch.optim.AdamW([{"params": body}, {"params": fresh}], betas=(0.9, 0.98), fused=True)
+    sparse = torch.optim.SparseAdam(network.pieces.parameters())
+    pruner = Pruner(network, dense)
+    cuts = {int(len(batches) * PRUNING_SHARE * (i + 2) / (len(CUTS) + 1)): c for i, c in enumerate(CUTS)}
+    totals: dict[str, float] = defaultdict(float)
+    network.train()
+    for step, lessons in enumerate(batches):
+        found = losses(network, network(*network_inputs(lessons, tokenizer, valence)), lessons)
+        (torch.stack(list(found.values())).sum() / 40).backward()
+        for group, scale in zip([*dense.param_groups, *sparse.param_groups], (1, 5, 1), strict=True):
+            group["lr"] = peak_rate * scale * rate(step / len(batches))
+        nn.utils.clip_grad_norm_([p for group in dense.param_groups for p in group["params"]], 2.0)
+        if prune and step <= max(cuts):
+            pruner.observe()
+        dense.step()
+        sparse.step()
+        network.zero_grad()
+        if prune and step in cuts:
+            pruner.cut(*cuts[step])
+        for name, loss in found.items():
+            totals[name] += loss.item() / 100
+        if step % 100 == 99 or step == len(batches) - 1:
+            log.info("step %d of %d: %s", step + 1, len(batches), {n: round(v, 2) for n, v in totals.items()})
+            totals.clear()
+            torch.save(network.state_dict(), checkpoint.with_suffix(".partial"))
+    checkpoint.with_suffix(".partial").rename(checkpoint)

@@ -1,0 +1,74 @@
+"""A small builder of ONNX graphs whose linear layers are int8 with static scales."""
+
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+
+from sentcore.document import Floats
+
+# Seven-bit weights: full-range ones saturate on CPUs without VNNI.
+WEIGHT_LIMIT = 63
+_CONTRIB = {"MatMulIntegerToFloat", "MultiHeadAttention", "Gelu"}
+
+
+def array(tensor: Tensor) -> Floats:
+    return tensor.detach().numpy()
+
+
+class Graph:
+    def __init__(self) -> None:
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def op(self, kind: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
+        """Adds a node and returns its output's name. Inputs are such names, or constants."""
+        names = [i if isinstance(i, str) else self._constant(i) for i in inputs]
+        name = name or f"n{len(self._nodes)}"
+        domain = "com.microsoft" if kind in _CONTRIB else ""
+        self._nodes.append(helper.make_node(kind, names, [name], domain=domain, **attributes))
+        return name
+
+    def _constant(self, value: Any) -> str:
+        self._constants.append(numpy_helper.from_array(np.asarray(value), f"c{len(self._constants)}"))
+        return self._constants[-1].name
+
+    def norm(self, x: str, layer: nn.LayerNorm) -> str:
+        return self.op("LayerNormalization", x, array(layer.weight), array(layer.bias), epsilon=layer.eps)
+
+    def linears(self, x: str, seen: Floats, *layers: nn.Linear) -> list[str]:
+        """Layers that read one input, of which `seen` is a sample.
+
+        A few channels are far wider than the rest, so each is first scaled half-way toward its
+        weights' range (SmoothQuant, Xiao et al. 2023).
+        """
+        reach = np.abs(seen).max(0) + 1e-2
+        widest = np.abs(np.concatenate([array(layer.weight) for layer in layers])).max(0) + 1e-4
+        smooth = np.sqrt(widest / reach).astype(np.float32)
+        low, high = (seen.min(0) * smooth).min(), (seen.max(0) * smooth).max()
+        scale = np.float32((high - min(low, 0)) / 255)
+        zero = np.uint8(round(-min(low, 0) / scale))
+        quantized = self.op("QuantizeLinear", self.op("Mul", x, smooth), scale, zero)
+        mean = seen.mean(0) * smooth
+        outputs = []
+        for layer in layers:
+            weight = (array(layer.weight) / smooth).T
+            steps = np.abs(weight).max(0) / np.float32(WEIGHT_LIMIT)
+            rounded = np.round(weight / steps).astype(np.int8)
+            # Rounding shifts each output by a constant on average, which the bias takes back.
+            bias = array(layer.bias) + mean @ (weight - rounded * steps)
+            outputs.append(self.op("MatMulIntegerToFloat", quantized, rounded, scale, steps, zero, "", bias))
+        return outputs
+
+    def serialize(self, inputs: dict[str, list[Any]], outputs: dict[str, list[Any]]) -> bytes:
+        """Names come with their shapes. Those of three axes are floats, and the others codes."""
+        kinds = {3: onnx.TensorProto.FLOAT, 2: onnx.TensorProto.INT64}
+        given, wanted = (
+            [helper.make_tensor_value_info(name, kinds[len(shape)], shape) for name, shape in side.items()]
+            for side in (inputs, outputs)
+        )
+        graph = helper.make_graph(self._nodes, "encoder", given, wanted, self._constants)
+        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()

@@ -1,0 +1,146 @@
+"""The encoder as PyTorch trains it: MiniLM over whole words, with a head for each task."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from sentcore.document import NAME_TAGS, RELATIONS, WORD_CLASSES
+from sentcore.encoder.inputs import SHAPE_COUNT, VALENCE_COUNT
+from sentcore.segmenting.sentences import MAX_WORDS
+
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
+WIDTH, HEAD_WIDTH, LAYERS, VOCABULARY = 384, 32, 6, 30522
+# Syntax and names are read off below the top, which leaves the last layer to sentiment.
+SYNTAX_LAYERS = 5
+ARC_WIDTH, LABEL_WIDTH, TAG_WIDTH, CTX_WIDTH = 96, 96, 160, 64
+LEMMA_RULES = 160
+REACH = 16  # arcs longer than this share one bias
+_CLS = 101
+
+
+class Layer(nn.Module):
+    def __init__(self, heads: int, inner: int) -> None:
+        super().__init__()
+        self.query, self.key, self.value = (nn.Linear(WIDTH, heads * HEAD_WIDTH) for _ in range(3))
+        self.mix = nn.Linear(heads * HEAD_WIDTH, WIDTH)
+        self.mix_norm = nn.LayerNorm(WIDTH, eps=1e-12)
+        self.up = nn.Linear(WIDTH, inner)
+        self.down = nn.Linear(inner, WIDTH)
+        self.down_norm = nn.LayerNorm(WIDTH, eps=1e-12)
+
+    def forward(self, states: Tensor, present: Tensor) -> Tensor:
+        query, key, value = (
+            part(states).unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2)
+            for part in (self.query, self.key, self.value)
+        )
+        attended = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
+        states = self.mix_norm(states + self.mix(attended.transpose(1, 2).flatten(2)))
+        return self.down_norm(states + self.down(functional.gelu(self.up(states))))
+
+
+class Outputs(NamedTuple):
+    """By sentence and position. Position 0 stands before the first word, and is the root's head."""
+
+    arcs: Tensor
+    relation: Tensor
+    word_class: Tensor
+    lemma: Tensor
+    name_tag: Tensor
+    ctx: Tensor
+
+
+class Network(nn.Module):
+    def __init__(self, heads: int, inner: int) -> None:
+        super().__init__()
+        self.pieces = nn.Embedding(VOCABULARY, WIDTH, padding_idx=0, sparse=True)
+        self.shapes = nn.Parameter(torch.zeros(SHAPE_COUNT, WIDTH))
+        self.valences = nn.Parameter(torch.zeros(VALENCE_COUNT, WIDTH))
+        self.opening = nn.Parameter(torch.zeros(WIDTH))
+        self.positions = nn.Parameter(torch.zeros(MAX_WORDS + 1, WIDTH))
+        self.norm = nn.LayerNorm(WIDTH, eps=1e-12)
+        self.layers = nn.ModuleList(Layer(heads, inner) for _ in range(LAYERS))
+        self.heads = nn.ModuleDict(
+            {
+                "arc_dependent": nn.Linear(WIDTH, ARC_WIDTH),
+                "arc_head": nn.Linear(WIDTH, ARC_WIDTH),
+                "label_dependent": nn.Linear(WIDTH, LABEL_WIDTH),
+                "label_head": nn.Linear(WIDTH, LABEL_WIDTH),
+                "relation": nn.Linear(LABEL_WIDTH, len(RELATIONS)),
+                "tags": nn.Linear(WIDTH, TAG_WIDTH),
+                "word_class": nn.Linear(TAG_WIDTH, len(WORD_CLASSES)),
+                "lemma": nn.Linear(TAG_WIDTH, LEMMA_RULES),
+                "name_tag": nn.Linear(TAG_WIDTH, len(NAME_TAGS)),
+                "ctx": nn.Linear(WIDTH, CTX_WIDTH),
+                # Stands in for the SVMs while training: three polarities for sentences, phrases, targets.
+                "sentiment": nn.Linear(CTX_WIDTH, 9),
+                "distance": nn.Embedding.from_pretrained(torch.zeros(2 * REACH + 1, 1), freeze=False),
+            }
+        )
+
+    def arc_bias(self, length: int) -> Tensor:
+        """By dependent and head. The root may stand anywhere, and no word heads itself."""
+        places = torch.arange(length)
+        offset = (places[None] - places[:, None]).clamp(-REACH, REACH)
+        bias = 5 * self.heads["distance"](offset + REACH)[..., 0] * (places > 0)
+        return bias.masked_fill((offset == 0) & (places > 0), -1e4)
+
+    def forward(self, pieces: Tensor, shape: Tensor, valence: Tensor) -> Outputs:
+        counts = (pieces > 0).sum(-1, keepdim=True)
+        words = self.pieces(pieces).sum(-2) / counts.clamp(min=1).sqrt()
+        words = (
+            words + functional.embedding(shape, self.shapes) + functional.embedding(valence, self.valences)
+        )
+        present = functional.pad(counts[..., 0] > 0, (1, 0), value=True)
+        states = torch.cat((self.opening.expand(len(words), 1, -1), words), 1)
+        states = self.norm(states + self.positions[: states.shape[1]])
+        states = functional.dropout(states, 0.1, self.training)
+        for layer in self.layers[:SYNTAX_LAYERS]:
+            states = layer(states, present)
+        syntax = states
+        for layer in self.layers[SYNTAX_LAYERS:]:
+            states = layer(states, present)
+        head = self.heads
+        arcs = head["arc_dependent"](syntax) @ head["arc_head"](syntax).transpose(1, 2) / ARC_WIDTH**0.5
+        arcs = (arcs + self.arc_bias(arcs.shape[1])).masked_fill(~present[:, None], -1e4)
+        # The likely head's vector, so that relations come out of the same pass as the arcs.
+        governor = arcs.detach().softmax(-1) @ head["label_head"](syntax)
+        relation = head["relation"](functional.gelu(head["label_dependent"](syntax) + governor))
+        tags = functional.gelu(head["tags"](syntax))
+        ctx = functional.gelu(head["ctx"](states))
+        return Outputs(arcs, relation, *(head[n](tags) for n in ("word_class", "lemma", "name_tag")), ctx)
+
+
+def from_weights(weights: dict[str, Tensor]) -> Network:
+    """A network of whatever size the weights were pruned to."""
+    heads = len(weights["layers.0.query.bias"]) // HEAD_WIDTH
+    network = Network(heads, len(weights["layers.0.up.bias"]))
+    network.load_state_dict(weights)
+    return network
+
+
+def pretrained() -> Network:
+    from transformers import AutoModel
+
+    base = AutoModel.from_pretrained(BASE)
+    network = Network(base.config.num_attention_heads, base.config.intermediate_size)
+    embeddings = base.embeddings
+    with torch.no_grad():
+        network.pieces.weight[1:] = embeddings.word_embeddings.weight[1:]
+        network.opening[:] = embeddings.word_embeddings.weight[_CLS]
+        network.positions[:] = (
+            embeddings.position_embeddings.weight[: MAX_WORDS + 1]
+            + embeddings.token_type_embeddings.weight[0]
+        )
+    network.norm.load_state_dict(embeddings.LayerNorm.state_dict())
+    for ours, theirs in zip(network.layers, base.encoder.layer, strict=True):
+        attention = theirs.attention
+        for part, source in (
+            (ours.query, attention.self.query), (ours.key, attention.self.key),
+            (ours.value, attention.self.value), (ours.mix, attention.output.dense),
+            (ours.mix_norm, attention.output.LayerNorm), (ours.up, theirs.intermediate.dense),
+            (ours.down, theirs.output.dense), (ours.down_norm, theirs.output.LayerNorm),
+        ):  # fmt: skip
+            part.load_state_dict(source.state_dict())
+    return network

@@ -1,0 +1,173 @@
+"""Distils the teacher into the pruned network, so that every noun and step has a label."""
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from sentcore.analyzer import Analyzer
+from sentcore.corpora import catalog
+from sentcore.corpora.example import Example
+from sentcore.document import MENTION_KINDS, Floats, Ints, bounds_of, name_spans
+from sentcore.linear import softmax
+from sentcore.polarity import NEG, NTR, POS
+from sentcore.results import Analysis
+from sentcore.segmenting.sentences import MAX_WORDS
+from sentcore.training import augment, first_stage, teacher_labels
+from sentcore.training.fitting import fit
+from sentcore.training.lessons import (
+    PHRASE,
+    SENTENCE,
+    TARGET,
+    Lesson,
+    document_words,
+    gold_spans,
+    polarity_weights,
+)
+from sentcore.training.network import from_weights
+from sentcore.training.teacher_labels import TeacherLabel
+
+PASSES = 3
+# The share of each set's texts in one pass: of those that the teacher labelled, and of the rest.
+SHARES = {
+    "sst": (1, 0.6),
+    "pros-cons": (1, 0.04),
+    "vader-tweets": (1, 0.5),
+    "dong": (0.7, 0.1),
+    "written": (1, 1),
+}
+USUAL_SHARES = (1, 0.7)
+UNLABELLED_SHARE = 0.8
+# Beside a gold label's 1: the teacher's label for a sentence, for all its mentions, for all its steps.
+SENTENCE_WEIGHT, MENTIONS_WEIGHT, STEPS_WEIGHT = 0.9, 1.0, 0.5
+# Where there is a gold label, it and the teacher's each weigh this much.
+SHARED_WEIGHT = 0.6
+_NOUN = MENTION_KINDS.index("noun")
+
+
+def _soft(kind: int, first: Ints, last: Ints, logits: Floats, weight: Floats | float) -> Floats:
+    return np.column_stack(
+        (np.full(len(first), kind), first, last, softmax(logits) * np.reshape(weight, (-1, 1)))
+    )
+
+
+def _means(logits: Floats, first: Ints, last: Ints) -> Floats:
+    sums = np.vstack((np.zeros(3), logits.cumsum(0)))
+    return (sums[last] - sums[first]) / (last - first)[:, None]
+
+
+def taught_spans(gold: Floats, label: TeacherLabel, mentions: Ints, nodes: Ints) -> Floats:
+    """Gold labels softened by the teacher's, and the teacher's for all that has none.
+
+    `mentions` are rows of first, last and kind, and `nodes` of first and last.
+    """
+    size, kind = len(label.target), gold[:, 0]
+    gold = gold.copy()
+    gold[kind != PHRASE, 3:] *= SHARED_WEIGHT
+    weight = SHARED_WEIGHT if (kind == SENTENCE).any() else SENTENCE_WEIGHT
+    spans = [gold, _soft(SENTENCE, np.array([0]), np.array([size]), label.sentence[None], weight)]
+    first, last = gold[kind == TARGET, 1:3].astype(int).T
+    spans.append(
+        _soft(TARGET, first, last, _means(label.target, first, last), gold[kind == TARGET, 3:].sum(1))
+    )
+    free = ~((mentions[:, :1] < last) & (mentions[:, 1:2] > first)).any(1)
+    share = np.where(mentions[free, 2] < _NOUN, 2.5, 1.0)  # names are what analysts ask about
+    weight = MENTIONS_WEIGHT * (0.4 if len(first) else 1) * share / max(share.sum(), 2.5)
+    first, last = mentions[free, :2].T
+    spans.append(_soft(TARGET, first, last, _means(label.target, first, last), weight))
+    if not (kind == PHRASE).any():
+        first, last = nodes.T
+        # The teacher learned its phrases from film reviews alone, so long steps lean on the sentence.
+        whole = ((last - first) / size)[:, None] ** 2
+        logits = (1 - whole) * _means(label.phrase, first, last) + whole * label.sentence
+        spans.append(_soft(PHRASE, first, last, logits, STEPS_WEIGHT / len(nodes)))
+    return np.vstack(spans).astype(np.float32)
+
+
+def teach(
+    examples: list[Example], analysis: Analysis, labels: dict[int, TeacherLabel]
+) -> tuple[list[Lesson], list[Lesson]]:
+    """Lessons with the teacher's labels, and lessons with gold ones only."""
+    words, steps, weights = analysis.parsed.words, analysis.steps, polarity_weights(examples)
+    found = analysis.mentions
+    mentions = np.column_stack((found.first, found.last, found.kind))
+    nodes = np.column_stack((steps.first, steps.last))[np.argsort(steps.first, kind="stable")]
+    owner = words.document[words.sentence]
+    mention_bounds, node_bounds = (
+        bounds_of(np.bincount(owner[rows[:, 0]], minlength=len(examples))) for rows in (mentions, nodes)
+    )
+    taught, plain = [], []
+    for document, example in enumerate(examples):
+        own = document_words(words, document)
+        forms = [words.forms[f] for f in words.form[own]]
+        spans = gold_spans(example, words.start[own], words.end[own], weights)
+        label = labels.get(teacher_labels.key(forms))
+        if label and forms:
+            own_mentions = mentions[slice(*mention_bounds[document : document + 2])] - (
+                own.start,
+                own.start,
+                0,
+            )
+            spans = taught_spans(
+                spans, label, own_mentions, nodes[slice(*node_bounds[document : document + 2])] - own.start
+            )
+        names = name_spans(analysis.parsed.trees.name_tag[own].tolist())
+        if len(spans):
+            capitalised = tuple(name for name in names if forms[name[0]][0].isupper())
+            (taught if label else plain).append(Lesson(forms, None, spans, capitalised))
+    return taught, plain
+
+
+def emoji_lessons(neutral: list[Lesson], valence: Callable[[str], int], rng: random.Random) -> list[Lesson]:
+    """A plain statement takes the polarity of the emoji after it."""
+    faces = [chr(code) for code in (*range(0x2600, 0x27C0), *range(0x1F300, 0x1FB00))] + [
+        ":)",
+        ":(",
+        ":D",
+        ":/",
+    ]
+    by_valence = [[face for face in faces if valence(face) == polarity] for polarity in (POS, NTR, NEG)]
+    made = []
+    for lesson in neutral:
+        polarity = rng.choices((POS, NTR, NEG), (2, 1, 2))[0]
+        forms = (lesson.forms if rng.random() < 0.3 else augment.drop_full_stop(lesson).forms).copy()
+        size = len(forms)
+        forms += [rng.choice(by_valence[polarity])] * rng.choice((1, 1, 1, 2, 3))
+        target = 0.9 * np.eye(3)[polarity] + 0.1 * np.eye(3)[NTR]
+        spans = [(SENTENCE, 0, len(forms), *target), (PHRASE, size, size + 1, *0.3 * target)]
+        made.append(Lesson(forms, spans=np.array(spans, np.float32)))
+    return made
+
+
+def _is_short_and_neutral(lesson: Lesson) -> bool:
+    weights = lesson.spans[lesson.spans[:, 0] == SENTENCE, 3:].sum(0)
+    return 2 < len(lesson.forms) < 14 and weights[NTR] > 0.8 * weights.sum()
+
+
+def lesson_passes(data: Path, analyzer: Analyzer) -> list[list[Lesson]]:
+    """`analyzer` has the first stage's encoder: it says where the names, mentions and steps are."""
+    rng, labels = random.Random(0), teacher_labels.read_cache()
+    sets = first_stage.syntax_lessons(data)
+    names = augment.gather_names([lesson for pool, _ in sets for lesson in pool], data, rng)
+    unlabelled = [Example(text) for text in teacher_labels.unlabelled_sentences(data)]
+    for name in [*catalog.READERS, None]:
+        examples = catalog.load(data, name, "train") if name else unlabelled
+        if examples:
+            lessons = teach(examples, analyzer.analyze(e.text for e in examples), labels)
+            sets += zip(
+                lessons, SHARES.get(name, USUAL_SHARES) if name else (UNLABELLED_SHARE, 0), strict=True
+            )
+    neutral = [lesson for pool, _ in sets for lesson in pool if _is_short_and_neutral(lesson)]
+    sets.append((emoji_lessons(rng.sample(neutral, 2400), analyzer.lexicon.valence, rng), 1 / PASSES))
+    varied = ([augment.vary(x, names, rng) for x in hand] for hand in first_stage.deal(sets, PASSES, rng))
+    return [[lesson for lesson in hand if len(lesson.forms) <= MAX_WORDS] for hand in varied]
+
+
+def train(data: Path, analyzer: Analyzer, first_checkpoint: Path, checkpoint: Path) -> None:
+    torch.manual_seed(0)
+    network = from_weights(torch.load(first_checkpoint))
+    with torch.no_grad():
+        network.valences[:] = network.valences[NTR].clone()  # the first stage saw every word as neutral
+    fit(network, lesson_passes(data, analyzer), analyzer.lexicon.valence, checkpoint, peak_rate=2.5e-4)

@@ -1,0 +1,140 @@
+"""The teacher's label for every word of the distillation text, cached without the text itself."""
+
+import hashlib
+import logging
+import random
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from sentcore.corpora import catalog, documents, treebanks
+from sentcore.corpora.example import detokenize
+from sentcore.document import Floats, Words, bounds_of
+from sentcore.polarity import NTR
+from sentcore.segmenting import segment
+from sentcore.segmenting.markup import clean
+from sentcore.training.lessons import PHRASE, SENTENCE, TARGET, document_words
+from sentcore.training.schedule import batches_by_length
+from sentcore.training.teacher import Teacher, span_means
+
+log = logging.getLogger(__name__)
+
+CACHE = Path(__file__).parents[2] / "data" / "teacher-labels"
+CHUNK_TEXTS = 2000
+STEPS_PER_LOGIT = 8  # the cache holds int8
+# Labelled texts gain the labels that their set lacks: a sentence's, or its other nouns'.
+LABELLED_QUOTAS = {
+    "sst": 1500, "dynasent-1": 3100, "dynasent-2": 630, "tweeteval": 1600, "nyt": 3000, "vader-tweets": 1500,
+    "pros-cons": 2500, "restaurants": 2640, "laptops": 2680, "mams": 4280, "newsmtsc-rw": 4500,
+    "sentfin": 5000, "dong": 1500, "opener": 1700, "huliu": 4000,
+}  # fmt: skip
+
+
+class TeacherLabel(NamedTuple):
+    """Logits, by polarity. A span's are the mean of its words'."""
+
+    sentence: Floats
+    phrase: Floats  # by word
+    target: Floats  # by word
+
+
+def unlabelled_sentences(data: Path) -> list[str]:
+    rng = random.Random(0)
+    tweets = [detokenize(s.forms)[0] for s in treebanks.tweets_with_names(data)]
+    reviews = [s.text for s in treebanks.ewt(data, "train") if s.key.startswith(("reviews", "answers"))]
+    chosen = rng.sample(tweets, 6500) + rng.sample(reviews, 4000)
+    for texts, quota in (
+        (documents.abc_news(data), 5500),
+        (documents.wikinews(data), 2000),
+        ([row["DOCUMENT"] for row in documents.persent(data, "dev")], 2500),
+        (documents.imdb(data)[:2000], 5000),
+    ):
+        words = segment(texts)
+        bounds = words.sentence_bounds
+        fitting = np.flatnonzero((np.diff(bounds) > 2) & (np.diff(bounds) < 45)).tolist()
+        for s in rng.sample(fitting, quota):
+            chosen.append(texts[words.document[s]][words.start[bounds[s]] : words.end[bounds[s + 1] - 1]])
+    plain = (" ".join(clean(text).text.split()) for text in chosen)
+    return [text for text in plain if not catalog.is_reserved(data, text)]
+
+
+def texts_to_label(data: Path) -> list[str]:
+    """Shuffled, so that a cache which holds only the first chunks is a fair sample."""
+    rng = random.Random(0)
+    texts = unlabelled_sentences(data)
+    for name, quota in LABELLED_QUOTAS.items():
+        pool = catalog.load(data, name, "train")
+        texts += [example.text for example in rng.sample(pool, min(quota, len(pool)))]
+    return rng.sample(texts, len(texts))
+
+
+def key(forms: list[str]) -> int:
+    return int.from_bytes(hashlib.blake2b("\n".join(forms).encode(), digest_size=7).digest())
+
+
+def chunk_path(number: int) -> Path:
+    return CACHE / f"{number:02}.npz"
+
+
+def missing_chunks(data: Path) -> list[int]:
+    count = -(-len(texts_to_label(data)) // CHUNK_TEXTS)
+    return [number for number in range(count) if not chunk_path(number).exists()]
+
+
+def label(data: Path, checkpoint: Path, chunks: list[int]) -> None:
+    teacher = Teacher().eval()
+    teacher.load_state_dict(torch.load(checkpoint))
+    # Twice as fast. The layers that write to the residual stream have outliers, so scale by channel.
+    quantization = torch.ao.quantization
+    layers = {"encoder": quantization.per_channel_dynamic_qconfig}
+    teacher.body = quantization.quantize_dynamic(teacher.body, layers)
+    texts = texts_to_label(data)
+    CACHE.mkdir(parents=True, exist_ok=True)
+    for number in chunks:
+        if not chunk_path(number).exists():
+            chunk = segment(texts[number * CHUNK_TEXTS : (number + 1) * CHUNK_TEXTS])
+            np.savez_compressed(chunk_path(number), **_label_chunk(teacher, chunk))
+            log.info("teacher: labelled chunk %d", number)
+
+
+@torch.no_grad()
+def _label_chunk(teacher: Teacher, words: Words) -> dict[str, np.ndarray]:
+    owned = [document_words(words, document) for document in range(len(words.texts))]
+    by_word, by_text = np.zeros((len(words), 3, 3)), np.zeros((len(owned), 3))
+    lengths = [len(ids) for ids in teacher.tokenizer(words.texts)["input_ids"]]
+    for batch in batches_by_length(lengths, 400, random.Random(0)):
+        for document, logits, offsets in zip(batch, *teacher([words.texts[d] for d in batch]), strict=True):
+            own = owned[document]
+            spans = [(0, len(words.texts[document])), *zip(words.start[own], words.end[own], strict=True)]
+            means = span_means(logits.flatten(1), offsets, torch.tensor(spans)).unflatten(1, (3, 3))
+            by_text[document], by_word[own] = means[0, SENTENCE], means[1:]
+    return {
+        "keys": np.array([key([words.forms[f] for f in words.form[own]]) for own in owned]),
+        "sizes": np.array([own.stop - own.start for own in owned], np.int16),
+        "sentence": _pack(by_text),
+        "phrase": _pack(by_word[:, PHRASE]),
+        "target": _pack(by_word[:, TARGET]),
+    }
+
+
+def _pack(logits: Floats) -> np.ndarray:
+    """Only differences matter, so the neutral logit is left out."""
+    relative = np.delete(logits - logits[:, [NTR]], NTR, axis=1)
+    return np.round(relative * STEPS_PER_LOGIT).clip(-127, 127).astype(np.int8)
+
+
+def read_cache() -> dict[int, TeacherLabel]:
+    labels = {}
+    for path in sorted(CACHE.glob("*.npz")):
+        chunk = np.load(path)
+        sentence, phrase, target = (
+            np.insert(chunk[name] / np.float32(STEPS_PER_LOGIT), NTR, 0, axis=1)
+            for name in TeacherLabel._fields
+        )
+        bounds = bounds_of(chunk["sizes"])
+        for i, text_key in enumerate(chunk["keys"].tolist()):
+            own = slice(bounds[i], bounds[i + 1])
+            labels[text_key] = TeacherLabel(sentence[i], phrase[own], target[own])
+    return labels
