@@ -49,16 +49,16 @@ class ShardScorer:
         label = f"{shard:05d}"
         digest = shard_digest(self.recipe, verdict.new)
         earlier = self.finished.get(shard)
-        tally, failed = verdict.tally, []
-        if resumed := earlier is not None and earlier.digest == digest:
-            files = list(earlier.files)  # type: ignore[union-attr]
+        tally, resumed = verdict.tally, False
+        files: list[TableFile] = []
+        failed: list[tuple[Record, str]] = []
+        if earlier and earlier.digest == digest:
+            files, resumed = earlier.files, True
         elif verdict.new:
             self.stage.check_reach()
             files, failed = self._score(label, verdict.new, analyzer())
             if not failed:
                 mark_finished(self.stage, shard, FinishedShard(digest, files))
-        else:
-            files = []
         for record, detail in failed:
             verdict.rejects.append(record.rejected(UNREADABLE, detail))
             tally.count(verdict.rejects[-1])

@@ -51,7 +51,7 @@ def score(
             yield batch.append_column(output_column, column)
 
     schema = StructType([*df.schema.fields, StructField(output_column, from_arrow_type(SENTIMENT))])
-    return df.mapInArrow(add_sentiment, schema)  # type: ignore[arg-type]
+    return df.mapInArrow(add_sentiment, schema)
 
 
 def _text_position(df: DataFrame, text_column: str, output_column: str) -> int:

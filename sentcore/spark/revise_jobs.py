@@ -138,7 +138,7 @@ def _revise_batch(
     with hold(store, batch_date, run_id) as (lease, stage):
         base = lease.manifest
         assert base  # a manifest is replaced, never removed
-        own = copies and copies.filter(lambda item: item[0] == batch_date).map(lambda item: item[1:])
+        own = copies.flatMap(lambda item: [item[1:]] if item[0] == batch_date else []) if copies else None
         files, removed = revise_files(
             context, Reviser(stage, Forgotten.load(store), aliases), base.files, own
         )

@@ -140,19 +140,10 @@ class ScoreRun:
     ) -> list[ShardResult]:
         request, fingerprints = self.request, self.preflight.fingerprints
         options, timezone = request.options, request.source.timezone
-        recipe = [
-            self.preflight.version,
-            fingerprints,
-            options.parser,
-            options.composer,
-            options.scorer,
-            keep,
-            timezone,
-        ]
-        recipe += [self.aliases.fingerprint, sorted(self.forgotten.hashes)]
-        scorer = ShardScorer(
-            self.stage, keep, timezone, self.aliases, digest(json.dumps(recipe)), finished_shards(self.stage)
-        )
+        methods = options.parser, options.composer, options.scorer
+        folder = self.aliases.fingerprint, sorted(self.forgotten.hashes)
+        recipe = digest(json.dumps([self.preflight.version, fingerprints, methods, keep, timezone, folder]))
+        scorer = ShardScorer(self.stage, keep, timezone, self.aliases, recipe, finished_shards(self.stage))
         model = context.broadcast(self.preflight.model if documents else {})
         cleanup.callback(model.destroy)
         if documents:
