@@ -68,5 +68,5 @@ def _analyze_apart(analyzer: "Analyzer", texts: list[str], start: int, end: int)
 
 def entity_tables(mentions: pa.Table, aliases: Aliases, keys: list[str]) -> dict[str, pa.Table]:
     """The tables that depend on the aliases. `keys` are the columns that name a document."""
-    mentions = aliases.apply(mentions)
-    return {"mentions": mentions, "document_entities": document_entities(mentions, keys)}
+    mentions = aliases.apply(mentions, keys)
+    return {"mentions": mentions, "document_entities": aliases.rename(document_entities(mentions, keys))}

@@ -105,5 +105,6 @@ def _explain(error: Exception, log: Path | None) -> Exception:
         return UsageError(cause)
     if kind == "ModuleNotFoundError":
         return UsageError(f"the executors' Python lacks a package ({cause}); ship one with --archives")
+    cause = f"{kind}: {cause}" if kind and not kind.startswith("sentcore.") else cause
     where = f"\nSpark's log is in {log}" if log else ""
-    return RunFailedError(f"the run failed in Spark: {cause or kind}{where}")
+    return RunFailedError(f"the run failed in Spark: {cause}{where}")

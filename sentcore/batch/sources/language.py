@@ -7,7 +7,7 @@ import pycld2
 MIN_BYTES = 60  # of letters
 MIN_PERCENT = 80
 MAX_ENGLISH_PERCENT = 15
-SAMPLE_CHARACTERS = 1000
+SAMPLE_CHARACTERS = 400
 # English, unknown, and what CLD2 takes informal English for. Codes of scripts without a language begin xx.
 AS_ENGLISH = ("en", "un", "sco", "zzp", "xx")
 # CLD2 refuses control characters and non-characters.

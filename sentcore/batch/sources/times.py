@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
+from functools import partial
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -85,15 +86,13 @@ def _both_readings(spelling: str, first: int, second: int, zone: tzinfo) -> date
 
 
 def _from_words(spelling: str, *, day_first: bool) -> datetime:
-    """dateutil fills in what a date lacks. Two different fillings show whether it lacked anything."""
-    spelling = NAMED_OFFSET.sub("", spelling)
-    one, other = (
-        parser.parse(spelling, default=filling, dayfirst=day_first, tzinfos=_zone_offset)
-        for filling in (datetime(2000, 1, 1), datetime(2004, 3, 2))
-    )
-    if one != other:
+    """dateutil fills in what a date lacks. If it may have, a different filling gives a different date."""
+    parse = partial(parser.parse, NAMED_OFFSET.sub("", spelling), dayfirst=day_first, tzinfos=_zone_offset)
+    moment = parse(default=datetime(4, 1, 1))  # _in_utc refuses that year
+    maybe_filled = moment.month == 1 or moment.day <= 7  # a weekday moves the filling on
+    if maybe_filled and parse(default=datetime(4, 3, 8)) != moment:
         raise ValueError(spelling)
-    return one
+    return moment
 
 
 def _zone_offset(name: str | None, offset: int | None) -> Any:
