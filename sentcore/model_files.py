@@ -48,6 +48,27 @@ def _read_folder(uri: str) -> dict[str, bytes]:
     return {name: storage.read_bytes(f"{uri.rstrip('/')}/{name}") for name in names}
 
 
+def check_free(uri: str) -> None:
+    from pyarrow import fs
+
+    filesystem, path = storage.locate(uri)
+    if filesystem.get_file_info(path).is_file or filesystem.get_file_info(fs.FileSelector(path, True)):
+        raise UsageError(f"{uri} already holds something; give a new or empty folder")
+
+
+def write(uri: str, files: dict[str, bytes]) -> None:
+    """`model.json` goes last, so that half a model never loads."""
+    filesystem, path = storage.locate(uri)
+    try:
+        if not storage.is_s3(uri):
+            filesystem.create_dir(path)
+        for name in sorted(files, key="model.json".__eq__):
+            with filesystem.open_output_stream(f"{path}/{name}", compression=None) as stream:
+                stream.write(files[name])
+    except OSError as error:
+        raise UsageError(f"cannot write the model to {uri}: {error}") from None
+
+
 def fingerprints(files: dict[str, bytes]) -> tuple[str, str]:
     """Of the model, and of the lexicon with the user's terms."""
     model, lexicon = hashlib.sha256(), hashlib.sha256()
@@ -61,6 +82,12 @@ def settings(files: dict[str, bytes]) -> dict[str, Any]:
         return dict(json.loads(files["model.json"]))
     except (ValueError, TypeError) as error:
         raise UsageError(f"the model's model.json is damaged: {error}") from None
+
+
+def packed(named: dict[str, Any]) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, **named)
+    return buffer.getvalue()
 
 
 def arrays(files: dict[str, bytes], name: str) -> dict[str, Any]:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sentcore.composition.documents import document_probabilities
 from sentcore.document import Composition, Floats, Ints, Mentions, Parsed, Priors, Steps
 from sentcore.entities.evidence import find_evidence
 from sentcore.entities.resolve import resolve
 from sentcore.polarity import NEG, POLARITIES, POS
+from sentcore.voices import SENTENCE_NEUTRAL_VOICE, add_up
 
 _PLACE = [("document", pa.int32()), ("sentence_index", pa.int32())]
 _SPAN = [("start_char", pa.int32()), ("end_char", pa.int32()), ("text", pa.string())]
@@ -52,7 +52,10 @@ class Analysis:
 
     @property
     def document_probabilities(self) -> Floats:
-        return document_probabilities(self.parsed.words, self.composition.probabilities)
+        words = self.parsed.words
+        return add_up(
+            words.document, len(words.texts), self.composition.probabilities, SENTENCE_NEUTRAL_VOICE
+        )
 
     def tables(self) -> dict[str, pa.Table]:
         columns = {

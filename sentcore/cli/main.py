@@ -17,7 +17,12 @@ COMMANDS: tuple[str, ...] = (
     "score",
     "aggregate",
     "forget",
+    "query",
+    "report",
     "explain",
+    "parse",
+    "evaluate",
+    "train",
 )  # fmt: skip
 INTERRUPTED = 130
 PIPE_CLOSED = 141

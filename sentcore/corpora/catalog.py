@@ -7,6 +7,7 @@ from pathlib import Path
 from sentcore.corpora import sentences, targets, written
 from sentcore.corpora.example import Example, Split, fingerprint
 
+SPLITS: tuple[Split, ...] = ("train", "held", "test")
 READERS: dict[str, Callable[[Path, Split], list[Example]]] = {
     "sst": sentences.sst,
     "dynasent-1": partial(sentences.dynasent, "round01-yelp"),

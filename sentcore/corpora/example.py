@@ -35,6 +35,13 @@ def carve(examples: list[Example], split: Split, percent_held: int) -> list[Exam
     return [e for e in examples if (fingerprint(e.text) % 100 < percent_held) == (split == "held")]
 
 
+def find_target(text: str, term: str, polarity: int) -> list[Labelled]:
+    """The first place where a term stands, as a whole word if it does anywhere."""
+    pattern = re.escape(term.strip())
+    found = re.search(rf"(?<!\w){pattern}(?!\w)", text, re.I) or re.search(pattern, text, re.I)
+    return [Labelled(*found.span(), polarity)] if found and pattern else []
+
+
 _CLINGS_LEFT = re.compile(r"[.,;:!?%)\]]+|n't|'(s|re|ve|ll|d|m)?", re.IGNORECASE)
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "``": '"', "''": '"', "`": "'"}
 

@@ -3,13 +3,19 @@
 import csv
 import json
 import re
-from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
-from sentcore.corpora.example import Example, Labelled, Split, carve, detokenize
+from sentcore.corpora.example import Example, Labelled, Split, carve, detokenize, find_target
 from sentcore.corpora.sentences import lines
 from sentcore.polarity import NEG, NTR, POLARITIES, POS
+
+
+class Opinion(NamedTuple):
+    target: tuple[Labelled, ...]
+    expression: tuple[Labelled, ...]
 
 
 def _aspects(path: Path) -> list[Example]:
@@ -49,20 +55,13 @@ def newsmtsc(test: str, data: Path, split: Split) -> list[Example]:
     return examples if split == "test" else carve(examples, split, 8)
 
 
-def _find(text: str, term: str, polarity: int) -> list[Labelled]:
-    """The first place where a term stands, as a whole word if it does anywhere."""
-    pattern = re.escape(term.strip())
-    found = re.search(rf"(?<!\w){pattern}(?!\w)", text, re.I) or re.search(pattern, text, re.I)
-    return [Labelled(*found.span(), polarity)] if found and pattern else []
-
-
 def sentfin(data: Path, split: Split) -> list[Example]:
     decision = re.compile(r"""['"](.+?)['"]: ?['"](positive|neutral|negative)['"]""")
     examples = []
     for row in csv.DictReader(lines(data / "sentfin" / "SEntFiN.csv")):
         if (int(row["S No."]) % 10 == 0) == (split == "test"):
             title, decisions = row["Title"], decision.findall(row["Decisions"])
-            found = [t for term, p in decisions for t in _find(title, term, POLARITIES.index(p))]
+            found = [t for term, p in decisions for t in find_target(title, term, POLARITIES.index(p))]
             examples.append(Example(title, targets=tuple(found)))
     return examples if split == "test" else carve(examples, split, 6)
 
@@ -72,31 +71,49 @@ def dong(data: Path, split: Split) -> list[Example]:
     examples = []
     for template, term, label in zip(rows[::3], rows[1::3], rows[2::3], strict=True):
         text, _ = detokenize(template.replace("$T$", term).replace(" ` ", " '").split())
-        found = _find(text, term, (NTR, POS, NEG)[int(label)])
+        found = find_target(text, term, (NTR, POS, NEG)[int(label)])
         examples.append(Example(text, targets=tuple(found)))
     return examples if split == "test" else carve(examples, split, 3)
 
 
-def opener(data: Path, split: Split) -> list[Example]:
-    """Hotel reviews. Opinion spans are the phrases; a target of clashing opinions is left out."""
+def _opinions(data: Path, split: Split) -> Iterator[tuple[str, list[Opinion]]]:
+    """OpeNER's hotel reviews. A target or expression may be missing, or come in several parts."""
     path = data / "ssa-opener-en" / f"{'dev' if split == 'held' else split}.json"
-    examples = []
     for row in json.loads(path.read_text(encoding="utf-8")):
-        found: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+        opinions = []
         for opinion in row["opinions"]:
-            for role in ("Target", "Polar_expression"):
-                if len(opinion[role][1]) == 1:
-                    found[role][opinion[role][1][0]].add(POLARITIES.index(opinion["Polarity"].lower()))
-        targets, phrases = (
-            tuple(
-                Labelled(int(span.split(":")[0]), int(span.split(":")[1]), min(polarities))
-                for span, polarities in found[role].items()
-                if len(polarities) == 1
+            polarity = POLARITIES.index(opinion["Polarity"].lower())
+            target, expression = (
+                tuple(
+                    Labelled(int(span.split(":")[0]), int(span.split(":")[1]), polarity)
+                    for span in opinion[role][1]
+                )
+                for role in ("Target", "Polar_expression")
             )
-            for role in ("Target", "Polar_expression")
-        )
-        examples.append(Example(row["text"], targets=targets, phrases=phrases))
-    return examples
+            opinions.append(Opinion(target, expression))
+        yield row["text"], opinions
+
+
+def _agreed(spans: Iterable[tuple[Labelled, ...]]) -> tuple[Labelled, ...]:
+    """The spans of one part, less those that two opinions clash over."""
+    whole = dict.fromkeys(parts[0] for parts in spans if len(parts) == 1)
+    return tuple(span for span in whole if sum(span[:2] == other[:2] for other in whole) == 1)
+
+
+def opener(data: Path, split: Split) -> list[Example]:
+    return [
+        Example(text, None, _agreed(o.target for o in opinions), _agreed(o.expression for o in opinions))
+        for text, opinions in _opinions(data, split)
+    ]
+
+
+def opener_opinions(data: Path, split: Split) -> list[Example]:
+    """An example for each target, whose phrases are what is said of that target."""
+    return [
+        Example(text, None, (target,), tuple(p for o in opinions if target in o.target for p in o.expression))
+        for text, opinions in _opinions(data, split)
+        for target in _agreed(o.target for o in opinions)
+    ]
 
 
 def huliu(data: Path, split: Split) -> list[Example]:
@@ -106,7 +123,7 @@ def huliu(data: Path, split: Split) -> list[Example]:
         for line in lines(path, "latin-1"):
             tags, _, text = (part.strip() for part in line.partition("##"))
             features = re.findall(r"([^,\[\]]+)\[([+-])\d\]", tags)
-            found = [t for f, sign in features for t in _find(text, f, POS if sign == "+" else NEG)]
+            found = [t for f, sign in features for t in find_target(text, f, POS if sign == "+" else NEG)]
             if text and path.name != "README.txt":
                 examples.append(Example(text, targets=tuple(found)))
     return carve(examples, split, 5)

@@ -66,9 +66,9 @@ def ewt(data: Path, split: str) -> list[Annotated]:
     return [replace(s, names=names.get((s.key, *s.forms))) for s in map(_commented, _blocks(path))]
 
 
-def gum(data: Path, split: str, genres: tuple[str, ...] = OPEN_GENRES) -> list[Annotated]:
+def gum(data: Path, split: str, genres: tuple[str, ...] | None = OPEN_GENRES) -> list[Annotated]:
     sentences = map(_commented, _blocks(data / "ud-gum" / f"en_gum-ud-{split}.conllu.gz"))
-    return [s for s in sentences if s.key.split("_")[1] in genres]
+    return [s for s in sentences if not genres or s.key.split("_")[1] in genres]
 
 
 def _tagged(path: Path) -> list[Annotated]:

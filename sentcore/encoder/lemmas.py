@@ -7,7 +7,7 @@ KEEP = "0:"
 
 def rule_for(form: str, lemma: str) -> str:
     form, lemma = form.lower(), lemma.lower()
-    shared = len(commonprefix([form, lemma]))
+    shared = len(commonprefix([form, lemma]))  # noqa: RUF071
     return f"{len(form) - shared}:{lemma[shared:]}"
 
 

@@ -4,72 +4,13 @@ import numpy as np
 from numba import njit
 
 from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Ints, Mentions, Trees, Words
+from sentcore.entities.fillers import CALENDAR
 
 PERSONAL_PRONOUNS = frozenset(
-    [
-        "i",
-        "me",
-        "my",
-        "myself",
-        "we",
-        "us",
-        "our",
-        "ourselves",
-        "you",
-        "your",
-        "yourself",
-        "yourselves",
-        "he",
-        "him",
-        "his",
-        "himself",
-        "she",
-        "her",
-        "herself",
-        "it",
-        "its",
-        "itself",
-        "they",
-        "them",
-        "their",
-        "themselves",
-    ]
-)
-# Capitalised, but not names of anything.
-_CALENDAR = frozenset(
-    [
-        "monday",
-        "tuesday",
-        "wednesday",
-        "thursday",
-        "friday",
-        "saturday",
-        "sunday",
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-        "jan",
-        "feb",
-        "mar",
-        "apr",
-        "jun",
-        "jul",
-        "aug",
-        "sep",
-        "sept",
-        "oct",
-        "nov",
-        "dec",
-    ]
+    (
+        "i me my myself we us our ourselves you your yourself yourselves he him his himself she her herself "
+        "it its itself they them their themselves"
+    ).split()
 )
 _NAME, _NOUN, _PRONOUN = (MENTION_KINDS.index(kind) for kind in ("name", "noun", "pronoun"))
 _NONE, _HYPHEN, _NUMBER = -1, -2, -3
@@ -91,7 +32,7 @@ def find_mentions(words: Words, trees: Trees) -> Mentions:
     kind[of_class("NUM")] = _NUMBER
     kind[spelled(frozenset("-")) & (words.start == np.roll(words.end, 1))] = _HYPHEN
     kind[of_class("NOUN", "PROPN") & has_letter] = _NOUN
-    kind[of_class("PROPN") & has_letter & ~spelled(_CALENDAR)] = _NAME
+    kind[of_class("PROPN") & has_letter & ~spelled(CALENDAR)] = _NAME
     expletive = _is(trees.relation, RELATIONS, "expl")
     kind[of_class("PRON") & spelled(PERSONAL_PRONOUNS) & ~expletive] = _PRONOUN
     named = trees.name_tag > 0

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from sentcore.document import MENTION_KINDS, RELATIONS, Mentions, Trees, Words
-
-_ROLES = {"nsubj": "subject", "nsubj:pass": "subject", "obj": "object", "iobj": "object"}
+from sentcore.document import Mentions, Trees, Words
+from sentcore.entities.names import name_key
+from sentcore.entities.pronouns import join_pronouns
+from sentcore.entities.references import Reference, references
+from sentcore.entities.short_names import join_names
 
 
 class Resolved(NamedTuple):
@@ -16,23 +18,30 @@ class Resolved(NamedTuple):
     role: list[str]
 
 
-def name_key(name: str) -> str:
-    return " ".join(name.casefold().split())
-
-
 def resolve(words: Words, trees: Trees, mentions: Mentions) -> Resolved:
-    resolved = Resolved([], [], [], [])
-    forms = [words.forms[form] for form in words.form.tolist()]
-    for first, last, marker, code in zip(*(column.tolist() for column in mentions), strict=True):
-        kind, key, name = MENTION_KINDS[code], None, None
-        if kind == "noun":
-            name = " ".join([*forms[first : last - 1], trees.lemmas[trees.lemma[last - 1]]]).lower()
-            key = f"noun:{name}"
-        elif kind != "pronoun":
-            name = " ".join(forms[first:last])
-            key = f"name:{name_key(name)}"
-        resolved.entity_key.append(key)
-        resolved.entity_name.append(name)
-        resolved.entity_type.append(kind)
-        resolved.role.append(_ROLES.get(RELATIONS[trees.relation[marker]], "other"))
-    return resolved
+    resolved: list[Reference] = []
+    for found in references(words, trees, mentions):
+        _settle_headline(found)
+        join_names(found)
+        join_pronouns(found)
+        resolved += found
+    return Resolved(
+        [r.key for r in resolved],
+        [r.name for r in resolved],
+        [r.kind for r in resolved],
+        [r.role for r in resolved],
+    )
+
+
+def _settle_headline(found: list[Reference]) -> None:
+    """A headline's capitals hide which words are names, so the story below it decides."""
+    headline = [r for r in found if r.sentence == 0 and r.key and r.text[0].isupper()]
+    if not headline or found[-1].sentence == 0:
+        return
+    story = {r.key: r for r in found if r.sentence}
+    for reference in headline:
+        if reference.key not in story:
+            word = reference.text.lower()
+            keys = (f"name:{name_key(reference.text)}", f"noun:{word}", f"noun:{word.removesuffix('s')}")
+            if same := next((story[key] for key in keys if key in story), None):
+                reference.key, reference.kind, reference.name = same.key, same.kind, same.name

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sentcore.analyzer import Analyzer, calls
 from sentcore.corpora.example import Example
 from sentcore.document import Floats, Ints
 from sentcore.evaluation.matching import answers, match_targets, match_texts
@@ -46,13 +47,22 @@ def pooled(parts: list[Outcomes]) -> Outcomes:
     return Outcomes(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
+def _by_kind(analysis: Analysis, examples: list[Example]) -> list[Outcomes]:
+    return [
+        Outcomes(matches.gold, answers(matches, probabilities))
+        for matches, probabilities in (
+            (match_texts(examples), analysis.document_probabilities),
+            (match_targets(analysis, examples), analysis.mention_probabilities),
+        )
+    ]
+
+
 def outcomes(analysis: Analysis, examples: list[Example]) -> Outcomes:
-    return pooled(
-        [
-            Outcomes(matches.gold, answers(matches, probabilities))
-            for matches, probabilities in (
-                (match_texts(examples), analysis.document_probabilities),
-                (match_targets(analysis, examples), analysis.mention_probabilities),
-            )
-        ]
-    )
+    return pooled(_by_kind(analysis, examples))
+
+
+def measure(analyzer: Analyzer, examples: list[Example]) -> Outcomes:
+    """From raw text, as users get it."""
+    texts = [example.text for example in examples]
+    parts = [_by_kind(analyzer.analyze(texts[part]), examples[part]) for part in calls(texts)]
+    return pooled([part[kind] for kind in range(2) for part in parts])

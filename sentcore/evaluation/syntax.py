@@ -10,16 +10,24 @@ Place = tuple[int, int, int]  # document, start, end
 Items = dict[str, set[tuple[object, ...]]]  # by measure
 
 
-def syntax_f1(parse: Callable[[list[str]], Parsed], sentences: list[Annotated]) -> dict[str, float]:
-    """The F1 of each measure that the treebank has labels for, as in the CoNLL 2018 shared task."""
+def running_texts(sentences: list[Annotated]) -> tuple[list[str], list[list[Place]]]:
+    """A treebank's documents as they were written, and where each sentence's words stand in them."""
     texts: list[str] = []
-    gold: Items = defaultdict(set)
+    places = []
     for sentence in sentences:
         if sentence.opens_document:
             texts.append("")
         texts[-1] += "\n\n" if sentence.opens_paragraph else " "
-        places = list(_places(sentence, len(texts) - 1, len(texts[-1])))
+        places.append(list(_places(sentence, len(texts) - 1, len(texts[-1]))))
         texts[-1] += sentence.text
+    return texts, places
+
+
+def syntax_f1(parse: Callable[[list[str]], Parsed], sentences: list[Annotated]) -> dict[str, float]:
+    """The F1 of each measure that the treebank has labels for, as in the CoNLL 2018 shared task."""
+    texts, all_places = running_texts(sentences)
+    gold: Items = defaultdict(set)
+    for sentence, places in zip(sentences, all_places, strict=True):
         syntax = [(row[3], row[2].lower(), int(row[6]) - 1, row[7]) for row in sentence.rows or ()]
         _collect(gold, places, syntax, sentence.names or [])
     parsed = parse(texts)

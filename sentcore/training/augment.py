@@ -17,71 +17,14 @@ Names = dict[int, list[tuple[str, ...]]]  # by opening tag
 PER, ORG, LOC = (NAME_TAGS.index(f"B-{kind}") for kind in ("PER", "ORG", "LOC"))
 SWAP_RATE = 0.75
 _SUFFIXES = ("", "", "", "", "", "Inc", "Inc.", "Corp", "Co", "Ltd", "Plc", "AG", "SA", "Group", "& Co")
-_LOADED = [
-    "Best",
-    "Happy",
-    "Lucky",
-    "Golden",
-    "Perfect",
-    "Superior",
-    "Premier",
-    "Smart",
-    "Friendly",
-    "Victory",
-    "Hope",
-    "Triumph",
-    "Grand",
-    "Bright",
-    "Prosperity",
-    "Excellent",
-    "Bad",
-    "Crazy",
-    "Dead",
-    "Broken",
-    "Wicked",
-    "Savage",
-    "Poor",
-    "Bitter",
-    "Rotten",
-    "Angry",
-    "Lost",
-    "Grim",
-    "Ugly",
-    "Evil",
-]
-_MIDDLES = [
-    "Valley",
-    "River",
-    "Harbor",
-    "Star",
-    "Oak",
-    "Choice",
-    "Way",
-    "Point",
-    "Creek",
-    "Dog",
-    "Day",
-    "Rock",
-    "Hill",
-    "Bear",
-    "Price",
-    "Home",
-]
+_LOADED = (
+    "Best Happy Lucky Golden Perfect Superior Premier Smart Friendly Victory Hope Triumph Grand Bright "
+    "Prosperity Excellent Bad Crazy Dead Broken Wicked Savage Poor Bitter Rotten Angry Lost Grim Ugly "
+    "Evil"
+).split()
+_MIDDLES = ("Valley River Harbor Star Oak Choice Way Point Creek Dog Day Rock Hill Bear Price Home").split()
 _ENDINGS = {
-    ORG: [
-        "Bank",
-        "Foods",
-        "Holdings",
-        "Capital",
-        "Airlines",
-        "Motors",
-        "Brewing",
-        "Partners",
-        "Fund",
-        "Records",
-        "Cafe",
-        "Insurance",
-    ],
+    ORG: ("Bank Foods Holdings Capital Airlines Motors Brewing Partners Fund Records Cafe Insurance").split(),
     LOC: ["Road", "Street", "Bay", "Island", "Park", "Lake", "County", "Springs"],
 }
 

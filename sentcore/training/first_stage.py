@@ -58,4 +58,6 @@ def train(data: Path, checkpoint: Path) -> None:
         (lessons.from_examples(catalog.load(data, n, "train")), s) for n, s in SENTIMENT_SHARES.items()
     ]
     passes = deal(syntax_lessons(data) + sentiment, 3, random.Random(0))
-    fit(network.pretrained(), passes, lambda form: NTR, checkpoint, peak_rate=3e-4, prune=True)
+    pruned = network.pretrained()
+    pruned.valences.requires_grad_(False)
+    fit(pruned, passes, lambda form: NTR, checkpoint, peak_rate=3e-4, prune=True)

@@ -168,6 +168,4 @@ def lesson_passes(data: Path, analyzer: Analyzer) -> list[list[Lesson]]:
 def train(data: Path, analyzer: Analyzer, first_checkpoint: Path, checkpoint: Path) -> None:
     torch.manual_seed(0)
     network = from_weights(torch.load(first_checkpoint))
-    with torch.no_grad():
-        network.valences[:] = network.valences[NTR].clone()  # the first stage saw every word as neutral
     fit(network, lesson_passes(data, analyzer), analyzer.lexicon.valence, checkpoint, peak_rate=2.5e-4)

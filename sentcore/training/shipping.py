@@ -8,9 +8,8 @@ import torch
 
 from sentcore import model_files
 from sentcore.analyzer import Analyzer
-from sentcore.composition.sequence import POL_FEATURES, SequenceComposer, SequenceWeights
+from sentcore.composition.sequence import POL_FEATURES, SequenceWeights
 from sentcore.corpora import catalog
-from sentcore.corpora.example import Example
 from sentcore.entities.contextual import MentionWeights
 from sentcore.lexicon import Lexicon
 from sentcore.options import Options
@@ -51,23 +50,19 @@ def export_network(data: Path, checkpoint: Path, encoder_folder: Path, svm_folde
     encoder_folder.mkdir(parents=True, exist_ok=True)
     rules, valence = first_stage.lemma_rules(data), shipped_lexicon().valence
     export(network, rules, sample, base_tokenizer(), valence, encoder_folder)
-    svms.save(svm_folder, *starting_weights(network))
+    model_files.write(str(svm_folder), svms.as_files(*starting_weights(network)))
 
 
-def fit_svms(sets: list[list[Example]], folder: Path) -> None:
+def held_sample(data: Path, analyzer: Analyzer) -> svms.Sample:
+    """The text that the encoder and its teacher never saw."""
+    sets = [held for name in catalog.READERS if (held := catalog.load(data, name, "held"))]
+    examples = [example for held in sets for example in held]
+    weights = np.vstack([np.tile(lessons.polarity_weights(held), (len(held), 1)) for held in sets])
+    return svms.Sample(examples, analyzer.analyze(example.text for example in examples), weights)
+
+
+def fit_svms(data: Path, folder: Path) -> None:
     """Refits the SVMs that `export_network` left in `folder`."""
     options = Options(str(folder))
     files = model_files.gather(options)
-    analyzer = Analyzer(files, options)
-    examples = [example for held in sets for example in held]
-    weights = np.vstack([np.tile(lessons.polarity_weights(held), (len(held), 1)) for held in sets])
-    parsed = analyzer.parse(example.text for example in examples)
-    start = SequenceWeights(**model_files.arrays(files, "steps.npz"))
-    steps = svms.fit_sequence(start, svms.Sample(examples, analyzer.score(parsed), weights), COST)
-    analyzer.composer = SequenceComposer(steps)
-    mentions = svms.fit_mentions(
-        MentionWeights(**model_files.arrays(files, "mentions.npz")),
-        svms.Sample(examples, analyzer.score(parsed), weights),
-        COST,
-    )
-    svms.save(folder, steps, mentions)
+    model_files.write(str(folder), svms.fit(files, held_sample(data, Analyzer(files, options)), COST).files)

@@ -6,22 +6,22 @@ correct those weights and many can overrule them. All is linear, and folds into 
 """
 
 import json
-from pathlib import Path
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
 from sklearn.svm import LinearSVC
 
-from sentcore.composition.documents import voices
 from sentcore.composition.sequence import POL_FEATURES, SequenceComposer, SequenceWeights
 from sentcore.corpora.example import Example
 from sentcore.document import Floats, Ints
-from sentcore.entities.contextual import MentionWeights, stack_shares
+from sentcore.entities.contextual import ContextualScorer, MentionWeights, stack_shares
 from sentcore.evaluation.matching import match_phrases, match_targets, match_texts
 from sentcore.linear import softmax, span_means
-from sentcore.model_files import FORMAT_VERSION
+from sentcore.model_files import FORMAT_VERSION, arrays, packed
 from sentcore.results import Analysis
+from sentcore.voices import SENTENCE_NEUTRAL_VOICE, voices
 
 # The sequences depend on the SVM's decisions for the steps below, so it is fitted again on its own.
 ROUNDS = 3
@@ -48,11 +48,11 @@ def refit(start: Floats, rows: Floats, gold: Ints, weight: Floats, cost: float) 
     return START_SCALE * start @ svm.coef_.T[:3] + svm.coef_.T[3:]
 
 
-def sharpness(decisions: Floats, gold: Ints) -> float:
+def sharpness(decisions: Floats, gold: Ints, weight: Floats) -> float:
     """The factor that makes the softmax of these decisions most likely (temperature scaling)."""
 
     def surprise(factor: float) -> float:
-        return -np.log(softmax(factor * decisions)[np.arange(len(gold)), gold]).mean()
+        return -np.log(softmax(factor * decisions)[np.arange(len(gold)), gold] + 1e-9) @ (weight > 0)
 
     return optimize.minimize_scalar(surprise, bounds=(0.2, 6)).x
 
@@ -81,17 +81,21 @@ def fit_sequence(start: SequenceWeights, sample: Sample, cost: float) -> Sequenc
         * sample.weights[phrases.example].mean(1)
         / np.bincount(phrases.example)[phrases.example],
     )
+    if not weight[: len(texts.gold)].any():
+        return start
     weights = start
     for _ in range(ROUNDS):
         trace = SequenceComposer(weights).trace(analysis.parsed, analysis.priors, analysis.steps)
         # A text of several sentences is the blend of their roots that gives a document its score.
-        voice = voices(words, softmax(trace.decisions[analysis.steps.root]))
+        voice = voices(words.document, softmax(trace.decisions[analysis.steps.root]), SENTENCE_NEUTRAL_VOICE)
         shape = (len(words.texts), len(voice))
         blend = sparse.csr_array((voice, np.arange(len(voice)), words.document_bounds), shape)
         roots = blend[texts.example] @ _node_rows(analysis, trace.features, analysis.steps.root)
         rows = np.vstack((roots, _node_rows(analysis, trace.features, phrases.place)))
         flat = refit(np.vstack(start), rows, np.append(texts.gold, phrases.gold), weight, cost)
-        weights = SequenceWeights(*_split(flat * sharpness(roots @ flat, texts.gold), start))
+        weights = SequenceWeights(
+            *_split(flat * sharpness(roots @ flat, texts.gold, weight[: len(roots)]), start)
+        )
     return weights
 
 
@@ -103,13 +107,35 @@ def fit_mentions(start: MentionWeights, sample: Sample, cost: float) -> MentionW
     ctx = span_means(parsed.ctx, parsed.words.sentence_bounds, mentions.first[place], mentions.last[place])
     stack = stack_shares(parsed, analysis.steps, analysis.composition, mentions)[place]
     rows = np.hstack((ctx, stack, np.ones((len(gold), 1))))
-    flat = refit(np.vstack(start), rows, gold, sample.weights[example, gold], cost)
-    return MentionWeights(*_split(flat * sharpness(rows @ flat, gold), start))
+    weight = sample.weights[example, gold]
+    if not weight.any():
+        return start
+    flat = refit(np.vstack(start), rows, gold, weight, cost)
+    return MentionWeights(*_split(flat * sharpness(rows @ flat, gold, weight), start))
 
 
-def save(folder: Path, steps: SequenceWeights, mentions: MentionWeights) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    np.savez(folder / "steps.npz", **steps._asdict())
-    np.savez(folder / "mentions.npz", **mentions._asdict())
-    settings = {"format_version": FORMAT_VERSION, "kind": "contextual"}
-    (folder / "model.json").write_text(json.dumps(settings) + "\n", encoding="utf-8")
+def as_files(steps: SequenceWeights, mentions: MentionWeights) -> dict[str, bytes]:
+    return {
+        "steps.npz": packed(steps._asdict()),
+        "mentions.npz": packed(mentions._asdict()),
+        "model.json": json.dumps({"format_version": FORMAT_VERSION, "kind": "contextual"}).encode(),
+    }
+
+
+class Fitted(NamedTuple):
+    files: dict[str, bytes]
+    analysis: Analysis  # the sample's, by the new SVMs
+
+
+def fit(files: dict[str, bytes], sample: Sample, cost: float) -> Fitted:
+    """Refits each of a model's SVMs that the sample has labels for."""
+    old = sample.analysis
+    steps = fit_sequence(SequenceWeights(**arrays(files, "steps.npz")), sample, cost)
+    new = replace(old, composition=SequenceComposer(steps).compose(old.parsed, old.priors, old.steps))
+    mentions = fit_mentions(
+        MentionWeights(**arrays(files, "mentions.npz")), sample._replace(analysis=new), cost
+    )
+    scores = ContextualScorer(mentions).score(
+        new.parsed, new.priors, new.steps, new.composition, new.mentions
+    )
+    return Fitted(as_files(steps, mentions), replace(new, mention_probabilities=scores))

@@ -1,0 +1,57 @@
+PYTHON ?= python3
+# The public data sets, for training and measuring. `run` and `test` do without them.
+DATA ?= ../shared/data
+PEER_MODEL ?= build/en_core_web_sm
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
+export ORT_DISABLE_TELEMETRY := 1
+
+.PHONY: run test lint java evaluate ablation benchmark papers model
+
+run: .venv/runtime.done java
+	@$(BIN)/sentcore score examples/corpus.jsonl --output output/example --date 2025-03-07 --replace \
+		--text-column title,text --time-column published --keep outlet
+	@printf '\nSpoken of best\n' && $(BIN)/sentcore query output/example best --limit 5
+	@printf '\nSpoken of worst\n' && $(BIN)/sentcore query output/example worst --limit 5
+	@printf '\nThe Parquet tables are in output/example/\n'
+
+test: .venv/dev.done java
+	$(BIN)/pytest
+
+lint: .venv/dev.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+evaluate: .venv/runtime.done
+	@$(BIN)/python scripts/evaluate.py $(DATA)
+
+ablation: .venv/runtime.done
+	@$(BIN)/python scripts/ablation.py $(DATA)
+
+papers: .venv/runtime.done
+	@$(BIN)/python scripts/papers.py $(DATA)
+
+benchmark: .venv/benchmark.done java $(PEER_MODEL)
+	@$(BIN)/python benchmarks/job.py $(DATA) $(abspath $(PEER_MODEL)) $(if $(CORPUS),--corpus $(CORPUS))
+
+model: .venv/training.done
+	$(BIN)/python scripts/build_model.py $(DATA) build
+
+java: .venv/runtime.done
+	@scripts/get-java.sh .venv
+
+build/en_core_web_sm:
+	scripts/get-peer-model.sh $@
+
+.venv/runtime.done: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sentcore needs Python 3.11 or later: make PYTHON=python3.11")'
+	@echo "Setting up .venv"
+	@$(PYTHON) -m venv .venv
+	@$(INSTALL) --constraint requirements.txt --editable .
+	@touch $@
+
+# Each extra of pyproject.toml, at the versions in requirements-extras.txt.
+.venv/%.done: .venv/runtime.done requirements-extras.txt
+	$(INSTALL) --constraint requirements.txt --constraint requirements-extras.txt --editable '.[$*]'
+	@touch $@

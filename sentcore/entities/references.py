@@ -1,0 +1,110 @@
+"""A document's mentions, as the rules of coreference see them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Mentions, Trees, Words
+from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS
+from sentcore.entities.names import TITLES, name_key
+
+SPEECH_VERBS = frozenset(
+    "say tell add note write state comment explain remark reply ask tweet recall observe".split()
+)
+ROLES = ("other", "subject", "object", "speaker")
+_ROLE_OF = {"nsubj": 1, "nsubj:pass": 1, "obj": 2, "iobj": 2}
+_ROLE_CODES = np.array([_ROLE_OF.get(relation, 0) for relation in RELATIONS])
+
+
+@dataclass(slots=True)
+class Reference:
+    text: str
+    kind: str  # one of MENTION_KINDS, or "filler"
+    role: str
+    sentence: int  # within the document
+    first: int  # words
+    last: int
+    before: str  # the word before it, in lower case
+    key: str | None = None  # its entity, as `name:...` or `noun:...`
+    name: str | None = None
+
+    @property
+    def is_name(self) -> bool:
+        return self.key is not None and self.key.startswith("name:")
+
+
+def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[Reference]]:
+    """Each document's mentions, with the keys that they have on their own."""
+    forms, lower = words.forms, [form.lower() for form in words.forms]
+    governor = trees.head[mentions.marker]
+    speaks = np.array([lemma in SPEECH_VERBS for lemma in trees.lemmas], bool)[trees.lemma[governor]]
+    role = _ROLE_CODES[trees.relation[mentions.marker]]
+    role[(role == 1) & speaks] = ROLES.index("speaker")
+    sentence = words.sentence[mentions.first]
+    opens = mentions.first == words.sentence_bounds[sentence]
+    counted = ~opens & (trees.word_class[mentions.first - 1] == WORD_CLASSES.index("NUM"))
+    columns = (
+        mentions.first, mentions.last, mentions.kind, role, sentence - words.document_bounds[words.document[sentence]],
+        np.where(opens, -1, words.form[mentions.first - 1]), trees.lemma[mentions.last - 1], counted,
+    )  # fmt: skip
+    rows = list(zip(*(column.tolist() for column in columns), strict=True))
+    form, spaced = words.form.tolist(), (words.start != np.roll(words.end, 1)).tolist()
+    bounds = np.searchsorted(mentions.first, words.sentence_bounds[words.document_bounds]).tolist()
+    for document in range(len(words.texts)):
+        found = []
+        for first, last, kind, role_code, index, before, lemma, after_number in rows[
+            bounds[document] : bounds[document + 1]
+        ]:
+            text = forms[form[first]]
+            for word in range(first + 1, last):
+                text += " " * spaced[word] + forms[form[word]]
+            reference = Reference(
+                text, MENTION_KINDS[kind], ROLES[role_code], index, first, last, lower[before] * (before >= 0)
+            )
+            if reference.kind == "noun":
+                _key_noun(reference, lower[form[last - 1]], trees.lemmas[lemma], after_number)
+            elif reference.kind != "pronoun":
+                _key_name(reference)
+            found.append(reference)
+        _mark_bylines(found, words, document)
+        yield found
+
+
+def _key_noun(reference: Reference, ending: str, lemma: str, after_number: bool) -> None:
+    reference.name = (reference.text.lower()[: -len(ending)] + lemma).lstrip("#")
+    reference.key = f"noun:{reference.name}"
+    if lemma in FILLER_NOUNS or ending in FILLER_NOUNS or len(reference.name) == 1:
+        # "Delivery time" is something, and "Friday night" is not.
+        if after_number or all(word in FILLER_NOUNS for word in reference.name.split()[:-1]):
+            reference.kind = "filler"
+    elif after_number and lemma in CURRENCIES:
+        reference.kind, reference.key = "filler", f"noun:{ending}"  # a sum, not the currency
+
+
+def _key_name(reference: Reference) -> None:
+    title, _, rest = reference.text.partition(" ")
+    if rest and title.lower().rstrip(".") in TITLES and reference.kind in ("person", "name"):
+        reference.text, reference.before, reference.kind = rest, title.lower(), "person"
+    key = name_key(reference.text)
+    reference.key, reference.name = f"name:{key}", reference.text
+    if (key in FILLER_NOUNS and reference.kind == "name") or key == "user":  # "@user" stands for any handle
+        reference.kind = "filler"
+
+
+def _mark_bylines(found: list[Reference], words: Words, document: int) -> None:
+    """Credits and datelines stand among a story's first and last sentences."""
+    low, high = words.document_bounds[document : document + 2].tolist()
+    if high - low < 2:
+        return
+    for index in {0, 1, min(2, high - low - 1), high - low - 2, high - low - 1}:
+        first, last = words.sentence_bounds[low + index : low + index + 2].tolist()
+        start = words.start[first]
+        text = words.texts[document][start : words.end[last - 1]]
+        signs_off = low + index == high - 1 and last - first == 1
+        credit = BYLINE.fullmatch(text[:200]) or (DATELINE.match(text) if index < 3 else None)
+        if signs_off or credit:
+            reach = start + (credit.end() if credit else len(text))
+            for reference in found:
+                if reference.sentence == index and reference.is_name and words.start[reference.first] < reach:
+                    reference.kind = "filler"

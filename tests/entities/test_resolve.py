@@ -1,0 +1,86 @@
+import pytest
+
+from sentcore.entities.mentions import find_mentions
+from sentcore.entities.names import name_key
+from sentcore.entities.resolve import resolve
+from tests.written_trees import parsed
+
+OKAFOR = "Amara/PROPN/3/nsubj/B-PER Okafor/PROPN/1/flat/I-PER resigned/VERB/0/root"
+NORVANE = (
+    "Norvane/PROPN/2/compound/B-ORG Power/PROPN/3/compound/I-ORG Corp/PROPN/4/nsubj/I-ORG grew/VERB/0/root"
+)
+
+
+def resolved(*sentences, column="entity_key"):
+    tree = parsed(*sentences)
+    return getattr(resolve(tree.words, tree.trees, find_mentions(tree.words, tree.trees)), column)
+
+
+def spoke(name, tag="/B-PER", word_class="PROPN"):
+    return f"{name}/{word_class}/2/nsubj{tag} left/VERB/0/root"
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        (
+            "Norvane",
+            "NORVANE INC.",
+            "Norvane's",
+            "The Norvane Company",
+            "Norvane & Co",
+            "@norvane",
+            "Norvane, Ltd",
+        ),
+        ("Société Halden", "Societe Halden S.A."),
+        ("United States", "U.S.", "the USA"),
+        ("Reis & Sons", "Reis and Sons"),
+    ],
+)
+def test_spellings_share_a_key(spellings):
+    assert len({name_key(spelling) for spelling in spellings}) == 1
+
+
+def test_a_name_is_never_stripped_to_nothing():
+    assert [name_key(name) for name in ("The Limited", "Co", "!!!", "C++")] == ["limited", "co", "!!!", "c++"]
+
+
+def test_a_compound_is_one_mention_and_a_name_in_it_another():
+    sentence = "Zenda/PROPN/3/compound/B-ORG battery/NOUN/3/compound life/NOUN/4/nsubj impressed/VERB/0/root me/PRON/4/obj"
+    assert resolved(sentence) == ["name:zenda", "noun:battery life", None]
+
+
+def test_title_surname_and_pronoun_join_the_full_name():
+    titled = "Ms/PROPN/2/nmod:desc Okafor/PROPN/3/nsubj/B-PER thanked/VERB/0/root her/PRON/5/nmod:poss team/NOUN/3/obj"
+    assert resolved(OKAFOR, titled) == ["name:amara okafor"] * 3 + ["noun:team"]
+    assert resolved(OKAFOR, titled, spoke("He", "", "PRON"))[-1] is None
+
+
+def test_a_surname_that_two_people_share_joins_neither():
+    chidi = OKAFOR.replace("Amara", "Chidi")
+    assert resolved(OKAFOR, chidi, spoke("Okafor")) == [
+        "name:amara okafor",
+        "name:chidi okafor",
+        "name:okafor",
+    ]
+
+
+def test_a_pronoun_with_two_candidates_stays_unresolved():
+    both = "Reis/PROPN/2/nsubj/B-PER said/VERB/0/root Haddad/PROPN/4/nsubj/B-PER lied/VERB/2/ccomp"
+    assert resolved(both, spoke("He", "", "PRON"))[-1] is None
+
+
+@pytest.mark.parametrize("short", [spoke("Norvane"), spoke("NPC", "/B-ORG"), spoke("It", "", "PRON")])
+def test_a_company_keeps_one_key_whatever_type_is_guessed(short):
+    assert resolved(NORVANE, short) == ["name:norvane power"] * 2
+
+
+def test_a_country_is_not_short_for_a_company():
+    airline = NORVANE.replace("Norvane", "Japan")
+    assert resolved(airline, spoke("Japan", "/B-LOC")) == ["name:japan power", "name:japan"]
+
+
+def test_units_dates_and_bylines_are_fillers():
+    byline = "By/ADP/2/case Linh/PROPN/0/root/B-PER Nguyen/PROPN/2/flat/I-PER"
+    story = "Sales/NOUN/2/nsubj rose/VERB/0/root 4/NUM/4/nummod percent/NOUN/2/obl Monday/PROPN/2/obl"
+    assert resolved(byline, story, column="entity_type") == ["filler", "noun", "filler", "filler"]

@@ -1,0 +1,44 @@
+import itertools
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sentcore.parsing.embedded import well_formed
+from sentcore.parsing.projective import best_trees
+from tests.written_trees import projective_heads
+
+
+def is_projective_tree(heads):
+    def ancestors(word):
+        for _ in heads:
+            if word >= 0:
+                yield word
+                word = heads[word]
+
+    roots = [word for word, head in enumerate(heads) if head < 0]
+    return (
+        len(roots) == 1
+        and all(roots[0] in ancestors(word) for word in range(len(heads)))
+        and all(h in ancestors(w) for d, h in enumerate(heads) if h >= 0 for w in range(min(d, h), max(d, h)))
+    )
+
+
+@given(st.integers(1, 4), st.integers(0, 999))
+def test_it_finds_the_best_of_all_projective_trees(size, seed):
+    arcs = np.random.default_rng(seed).normal(size=(1, size + 1, size + 1)).astype(np.float32)
+    trees = filter(is_projective_tree, itertools.product(range(-1, size), repeat=size))
+    best = max(trees, key=lambda heads: sum(arcs[0, d + 1, h + 1] for d, h in enumerate(heads)))
+    assert best_trees(arcs)[0].tolist() == list(best)
+
+
+@given(projective_heads())
+def test_a_projective_tree_comes_back_whole(heads):
+    arcs = np.zeros((1, len(heads) + 1, len(heads) + 1), np.float32)
+    arcs[0, np.arange(len(heads)) + 1, heads + 1] = 1
+    assert best_trees(arcs)[0].tolist() == heads.tolist()
+
+
+def test_names_open_with_b_and_keep_one_type():
+    tags = well_formed(np.array([2, 4, 0, 3, 3, 4, 4]), np.array([0, 6, 7]))
+    assert tags.tolist() == [1, 2, 0, 3, 3, 4, 3]

@@ -1,0 +1,86 @@
+"""Training and export, on a small network with random weights."""
+
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tokenizers import Tokenizer
+
+from sentcore.encoder.lemmas import apply_rule, rule_for
+from sentcore.encoder.runtime import Encoder
+from sentcore.model_files import SHIPPED
+from sentcore.segmenting import segment
+from sentcore.training import augment
+from sentcore.training.lessons import SENTENCE, TARGET, Lesson
+
+torch = pytest.importorskip("torch", reason="needs the training extra")
+
+from sentcore.training.export import export  # noqa: E402
+from sentcore.training.fitting import losses, network_inputs  # noqa: E402
+from sentcore.training.network import Network, from_weights  # noqa: E402
+from sentcore.training.pruning import Pruner  # noqa: E402
+
+TEXT = "Norvane did n't ship 12,500 unbreakable kettles 😡"
+LESSON = Lesson(
+    TEXT.split(), spans=np.array([[SENTENCE, 0, 8, 0, 0, 1], [TARGET, 0, 1, 0, 0, 1]], np.float32)
+)
+TOKENIZER = Tokenizer.from_file(str(SHIPPED / "shared" / "tokenizer.json"))
+
+
+@pytest.fixture
+def network():
+    torch.manual_seed(0)
+    network = Network(heads=2, inner=16).eval()
+    for table in (
+        network.shapes,
+        network.valences,
+        network.positions,
+        network.opening,
+        network.heads["distance"].weight,
+    ):
+        torch.nn.init.normal_(table, std=0.3)
+    return network
+
+
+def test_the_int8_encoder_computes_what_torch_does(network, analyzer, tmp_path):
+    valence = analyzer.lexicon.valence
+    export(network, ["0:"], [LESSON], TOKENIZER, valence, tmp_path)
+    [reading] = Encoder({path.name: path.read_bytes() for path in tmp_path.iterdir()}, analyzer.lexicon).read(
+        segment([TEXT])
+    )
+    with torch.no_grad():
+        expected = network(*network_inputs([LESSON], TOKENIZER, valence))
+    np.testing.assert_allclose(reading.ctx, expected.ctx[:, 1:], atol=0.08)
+    np.testing.assert_allclose(reading.arcs, expected.arcs, atol=0.08)
+    assert (reading.relation == expected.relation[:, 1:].argmax(-1).numpy()).mean() > 0.7
+
+
+def test_pruning_drops_what_has_no_effect(network):
+    with torch.no_grad():
+        for layer in network.layers:
+            layer.mix.weight[:, :32] = layer.down.weight[:, ::2] = 0
+    optimizer = torch.optim.AdamW(network.layers.parameters(), lr=0)
+    inputs = network_inputs([LESSON], TOKENIZER, lambda form: 1)
+    before = network(*inputs)
+    losses(network, before, [LESSON])["sentiment"].backward()
+    pruner = Pruner(network, optimizer)
+    pruner.observe()
+    optimizer.step()
+    pruner.cut(heads=1, inner=8)
+    smaller = from_weights(network.state_dict()).eval()
+    assert len(smaller.layers[0].up.bias) == 8
+    torch.testing.assert_close(smaller(*inputs).ctx, before.ctx)
+
+
+def test_a_swapped_name_keeps_its_labels():
+    lesson = Lesson(LESSON.forms, None, LESSON.spans, ((0, 1, augment.ORG),))
+    swapped = augment.swap_names(lesson, {augment.ORG: [("Halden", "Foods")]}, random.Random(0))
+    assert swapped.forms[:3] == ["Halden", "Foods", "did"]
+    assert swapped.spans[:, 1:3].tolist() == [[0, 9], [0, 2]]
+
+
+@given(st.text("abc:", min_size=1), st.text("abc:", min_size=1))
+def test_a_lemma_rule_gives_its_lemma(form, lemma):
+    assert apply_rule(form, rule_for(form, lemma)) == lemma
