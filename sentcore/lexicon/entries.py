@@ -10,7 +10,7 @@ from sentcore.lexicon.terms import Terms
 from sentcore.polarity import NTR, SIGNS
 
 ENTRIES_FILE = "lexicon.tsv"
-FORMS_FILE = "word-forms.tsv"
+FORMS_FILE = "lexicon-forms.tsv"
 ANY_CLASS = "*"
 ABSENT = -1
 UNKNOWN = NTR  # the code of a word that no list has (2010, section 3.3)

@@ -12,7 +12,6 @@ from sentcore.document import Ints, Words
 # Variation selectors and skin tones do not change what an emoji says.
 _PLAIN = dict.fromkeys([0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)]) | {0x2019: "'", 0x2018: "'"}
 _JOINT = re.compile(r"(?<=\w\w)-|(?<=\w)-(?=\w)|(?<=\w)(?=n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=\bcan)(?=not\b)")
-_SIGNS = re.compile(r"(?<=\w\w)(?=[,/!?%])|(?<=\w\w[,/])(?=\w)")
 _DRAWN_OUT = re.compile(r"(\D)\1\1+|([()])\2+")
 
 
@@ -21,7 +20,7 @@ def spelling(term: str) -> str:
     term = term.lower()
     if term.isalpha() and term != "cannot":
         return term
-    return " ".join(_SIGNS.sub(" ", _JOINT.sub(" ", term.translate(_PLAIN))).split())
+    return " ".join(_JOINT.sub(" ", term.translate(_PLAIN)).split())
 
 
 def plainer(key: str) -> tuple[str, ...]:
@@ -78,7 +77,7 @@ class Terms:
         ]
         starts = [np.flatnonzero(self._continues[r]) for r in readings]
         term = np.concatenate([r[at] for r, at in zip(readings, starts, strict=True)])
-        path = np.concatenate(starts)[:, None]
+        path: Ints = np.concatenate(starts)[:, None]
         while len(term):
             then = following[path[:, -1]]
             wanted = np.concatenate([term << 32 | r[then] for r in readings])

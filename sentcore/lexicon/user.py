@@ -6,6 +6,8 @@ from sentcore.document import WORD_CLASSES
 from sentcore.errors import UsageError
 from sentcore.lexicon.entries import ANY_CLASS, CODES, Entries
 from sentcore.lexicon.terms import spelling
+from sentcore.segmenting.markup import clean
+from sentcore.segmenting.words import WORD
 from sentcore.user_csv import Column, Row, read_rows
 
 SOURCE = "the lexicon"
@@ -37,11 +39,18 @@ def read(data: bytes) -> Entries:
     first: dict[tuple[str, str], tuple[str, int]] = {}
     for row in read_rows(data, SOURCE, COLUMNS):
         polarity = _polarity(row)
-        earlier, line = first.setdefault((spelling(row.cells[0]), _word_class(row)), (polarity, row.line))
+        earlier, line = first.setdefault((_key(row.cells[0]), _word_class(row)), (polarity, row.line))
         if earlier != polarity:
             raise UsageError(f"{SOURCE}, lines {line} and {row.line}: two polarities for {row.cells[0]!r}")
     codes = (CODES[polarity, "NONE"] for polarity, _ in first.values())
     return Entries([term for term, _ in first], [word_class for _, word_class in first], codes)
+
+
+def _key(term: str) -> str:
+    """The term, cut into words as text is."""
+    if term.replace(" ", "").isalpha():
+        return spelling(term)
+    return spelling(" ".join(word for word in WORD.findall(clean(term).text) if word != "-") or term)
 
 
 def _polarity(row: Row) -> str:

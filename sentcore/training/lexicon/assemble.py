@@ -16,7 +16,7 @@ from sentcore.training.lexicon.wordnet import Entry, WordNet
 
 # The least probabilities, set where held-out precision passes 85%.
 POLAR, REVERSER = 0.5, 0.8
-# Only so sure a word is polar without its word class, and only so sure a phrase overrules its words.
+# How sure a word must be to have a valence, and a neutral phrase to overrule its words.
 CLEAR = 0.7
 # A sense rated this high is polar, and one rated under half of it is neutral.
 POLAR_SENSE = 0.35
@@ -59,7 +59,7 @@ def judge(wordnet: WordNet, labels: Labels, learned: Learned, counts: Counter[st
         senses |= {label.polarity, NTR} if label.leaning else {label.polarity}
         tag = _TAGS.get(frozenset(senses), "NONE")
         verdicts[entry] = Verdict(label.polarity, label.reverser, tag, not label.leaning, "written")
-    general = {term for term, word_class in verdicts if word_class == ANY_CLASS}
+    general = {term for (term, c), v in verdicts.items() if c == ANY_CLASS and v.source == "written"}
     verdicts = {e: v for e, v in verdicts.items() if v.source == "written" or e[0] not in general}
     return _derived(verdicts, wordnet) | verdicts
 
@@ -84,7 +84,7 @@ def _learned(wordnet: WordNet, learned: Learned) -> Iterator[tuple[Entry, Verdic
     unsure = (strongest < POLAR_SENSE) & (strongest >= POLAR_SENSE / 2)
     for i, entry in enumerate(wordnet.entries):
         concrete = wordnet.synsets[wordnet.senses[i][0]].topic in _CONCRETE
-        if " " in entry[0] and not (clear[i] and (polarity[i] != NTR or concrete)):
+        if " " in entry[0] and polarity[i] == NTR and not (clear[i] and concrete):
             continue
         others = [sense[s] for s in wordnet.senses[i] if not unsure[s]] if len(wordnet.senses[i]) > 1 else []
         tag = _TAGS.get(frozenset((polarity[i], *others)), "NONE")
@@ -96,16 +96,21 @@ def _learned(wordnet: WordNet, learned: Learned) -> Iterator[tuple[Entry, Verdic
 
 
 def _derived(verdicts: dict[Entry, Verdict], wordnet: WordNet) -> dict[Entry, Verdict]:
+    """Two rounds, since a derived word derives others: "annoy", "annoying", "annoyingly"."""
     attested = derivation.dictionary()
+    unlisted = attested - {term for term, _ in verdicts}
+    stems = {e: v for e, v in verdicts.items() if e[0].isalpha() and (v.polarity != NTR or v.reverser)}
     derived: dict[Entry, Verdict] = {}
-    listed = {term for term, _ in verdicts}
-    for entry, verdict in verdicts.items():
-        if entry[0].isalpha() and (verdict.polarity != NTR or verdict.reverser):
+    for _ in range(2):
+        made: dict[Entry, Verdict] = {}
+        for entry, verdict in stems.items():
             same = verdict._replace(source="derived")
-            derived |= {e: same for e in derivation.participles(entry, wordnet) if e[0] in attested}
-            if verdict.clear and verdict.polarity != NTR:
-                alike, opposite = derivation.affixed(entry, verdict.polarity)
-                plain = same._replace(reverser=False)
-                for found, said in ((alike, plain), (opposite, Verdict(NEG, False, "NONE", True, "derived"))):
-                    derived |= {e: said for e in found if e[0] in attested and e[0] not in listed}
+            made |= {e: same for e in derivation.participles(entry, wordnet) if e[0] in attested}
+            if verdict.polarity != NTR:
+                for new, polarity in derivation.affixed(entry, verdict.polarity):
+                    if new[0] in unlisted:
+                        tag = verdict.ambiguity if polarity == verdict.polarity else "NONE"
+                        made[new] = Verdict(polarity, False, tag, verdict.clear, "derived")
+        stems = {e: v for e, v in made.items() if e not in verdicts and e not in derived}
+        derived |= stems
     return derived

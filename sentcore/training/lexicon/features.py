@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from sentcore.document import Floats
+from sentcore.lexicon.entries import ANY_CLASS
 from sentcore.lexicon.inflection import stem_guesses
 from sentcore.training.lexicon.vectors import word_vectors
 from sentcore.training.lexicon.wordnet import FILES, WordNet
@@ -144,7 +145,7 @@ def _traits(wordnet: WordNet) -> Floats:
     return np.array(
         [
             (
-                list(FILES).index(word_class),
+                [*FILES, ANY_CLASS].index(word_class),
                 term.count(" "),
                 bool(_OPPOSITE.fullmatch(term)),
                 int(wordnet.synsets[senses[0]].topic),

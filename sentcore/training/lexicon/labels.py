@@ -43,7 +43,7 @@ def own_labels(wordnet: WordNet) -> dict[Entry, written.Label]:
 
 
 def collect(data: Path, wordnet: WordNet, counts: Counter[str]) -> Labels:
-    rated, own = _ratings(data), own_labels(wordnet)
+    rated, own = ratings(data), own_labels(wordnet)
     senti, effects, shifters = _sentiwordnet(data), _effects(data), _shifters(data)
     polar_terms = rated.keys() | {term for (term, _), label in own.items() if label.polarity != NTR}
     polarity, reverser = np.full((2, len(wordnet.entries)), UNLABELLED)
@@ -74,7 +74,7 @@ def _kin(wordnet: WordNet, entry: int) -> Iterator[str]:
         level = [to for at in level for symbol, to in wordnet.synsets[at].pointers if symbol == "@"]
 
 
-def _ratings(data: Path) -> dict[str, float]:
+def ratings(data: Path) -> dict[str, float]:
     """VADER's mean ratings, moved one point by Hu and Liu's lists."""
     rated: dict[str, float] = defaultdict(float)
     for term, rating, *_ in (line.split("\t") for line in lines(data / "vader" / "vader_lexicon.txt")):

@@ -6,16 +6,28 @@ from pathlib import Path
 
 import numpy as np
 
+from sentcore.document import Flags
 from sentcore.lexicon.entries import ENTRIES_FILE, FORMS_FILE, Entry, WordForm
 from sentcore.polarity import NTR, POLARITIES, SIGNS
-from sentcore.training.lexicon import assemble, classifier, features, labels, usage, word_forms, wordnet
+from sentcore.training.lexicon import (
+    assemble,
+    classifier,
+    features,
+    labels,
+    usage,
+    word_forms,
+    wordnet,
+    written,
+)
 
 SHIPPED = Path(__file__).parents[2] / "models" / "shared"
 
 
 def build(data: Path, output: Path = SHIPPED, cache: Path = Path("build/lexicon")) -> dict[str, float]:
     """Writes the lexicon's two files into `output`. Returns its counts, and held-out figures in percent."""
-    net, counts = wordnet.read(), usage.form_counts(data)
+    counts = usage.form_counts(data)
+    listed = [term for term in labels.ratings(data) if term.isascii() and term.replace(" ", "").isalpha()]
+    net = wordnet.with_words(wordnet.read(), [*listed, *(word for word in counts if counts[word] > 1)])
     known = labels.collect(data, net, counts)
     learned = classifier.learn(net, features.extract(net, cache / "vectors.npz"), known)
     verdicts = assemble.judge(net, known, learned, counts)
@@ -26,7 +38,7 @@ def build(data: Path, output: Path = SHIPPED, cache: Path = Path("build/lexicon"
     output.mkdir(parents=True, exist_ok=True)
     _write(output / ENTRIES_FILE, Entry._fields, entries)
     _write(output / FORMS_FILE, WordForm._fields, word_forms.spell_out(data, net, verdicts, counts))
-    return _census(kept) | _held_out(known, learned.held_out)
+    return _census(kept) | _held_out(known, learned.held_out) | _audit(kept)
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -54,4 +66,22 @@ def _held_out(known: labels.Labels, said: classifier.Judgement) -> dict[str, flo
         "reverser precision": known.reverser[reverses] == 1,
         "reverser recall": reverses[known.reverser == 1],
     }
-    return {f"held-out {name}": round(100 * float(np.mean(hits)), 1) for name, hits in shares.items()}
+    return {f"held-out {name}": _percent(hits) for name, hits in shares.items()}
+
+
+def _audit(kept: dict[wordnet.Entry, assemble.Verdict]) -> dict[str, float]:
+    """Against model-labelled random samples of the entries themselves, most of which are rare words."""
+    polar, reversers = (
+        [(kept[entry], label) for entry, label in written.read(name).items() if entry in kept]
+        for name in ("audit-polarity.txt", "audit-reversers.txt")
+    )
+    pairs = np.array([(v.polarity, label.polarity) for v, label in polar if v.polarity != NTR])
+    return {
+        "sampled polar precision": _percent(pairs[:, 0] == pairs[:, 1]),
+        "sampled polar entries with the wrong sign": _percent(np.abs(pairs[:, 0] - pairs[:, 1]) == 2),
+        "sampled reverser precision": _percent(np.array([x.reverser for v, x in reversers if v.reverser])),
+    }
+
+
+def _percent(hits: Flags) -> float:
+    return round(100 * float(hits.mean()), 1)

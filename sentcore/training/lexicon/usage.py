@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sentcore.corpora import catalog
 
-# SST is left out: it holds Pang and Lee's sentences, on which the lexicon is tested.
-SETS = [name for name in catalog.READERS if name != "sst"]
+# SST holds Pang and Lee's sentences, on which the lexicon is tested. Our own sentences are not real usage.
+SETS = [name for name in catalog.READERS if name not in ("sst", "written")]
 WORD = re.compile(r"(?<![\w'])[a-z]+(?![\w])")
 
 

@@ -3,12 +3,15 @@
 import os
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from sentcore.corpora.sentences import lines
 from sentcore.errors import UsageError
+from sentcore.lexicon.entries import ANY_CLASS
+from sentcore.lexicon.inflection import inflect, stem_guesses
 from sentcore.lexicon.terms import spelling
 
 FILES = {"ADJ": "adj", "ADV": "adv", "NOUN": "noun", "VERB": "verb"}
@@ -34,6 +37,21 @@ class WordNet:
     irregular: dict[Entry, list[str]]  # an entry's irregular inflections
 
 
+def with_words(wordnet: WordNet, words: Iterable[str]) -> WordNet:
+    """Adds the words that WordNet has in no form, such as slang, with no word class and a blank sense."""
+    known = {term for term, _ in wordnet.entries}.union(*wordnet.irregular.values())
+    adjectives = [term for term, word_class in wordnet.entries if word_class == "ADJ"]
+    known.update(form for term in adjectives for ending in ("er", "est") for form in inflect(term, ending))
+    new = sorted({w for w in words if len(w) > 3 and w not in known and known.isdisjoint(stem_guesses(w)[1])})
+    return replace(
+        wordnet,
+        synsets=[*wordnet.synsets, Synset([], "99", "", [])],
+        entries=[*wordnet.entries, *((word, ANY_CLASS) for word in new)],
+        senses=wordnet.senses + [[len(wordnet.synsets)]] * len(new),
+        counts=wordnet.counts + [[0]] * len(new),
+    )
+
+
 def read() -> WordNet:
     folder = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
     if not (folder / "data.noun").exists():
@@ -48,9 +66,9 @@ def read() -> WordNet:
     for word_class, name in FILES.items():
         for fields in _records(folder / f"index.{name}"):
             term = _term(fields[0])
-            for number, offset in enumerate(fields[-int(fields[2]) :]):
+            for rank, offset in enumerate(fields[-int(fields[2]) :]):
                 if term in synsets[synset := place[word_class, offset]].terms and len(term) > 1:
-                    found[term, word_class][synset] = tagged.get((fields[0], word_class, number), 0)
+                    found[term, word_class][synset] = tagged.get((fields[0], word_class, rank), 0)
         for form, *bases in map(str.split, lines(folder / f"{name}.exc")):
             for base in bases:
                 irregular[_term(base), word_class].append(_term(form))
