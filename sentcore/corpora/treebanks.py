@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sentcore.corpora.gum_entities import gum_names
 from sentcore.corpora.sentences import lines
 from sentcore.document import NAME_TAGS
 
@@ -56,7 +57,11 @@ def _name_tags(tags: list[str]) -> list[int]:
 def uner(data: Path, split: str) -> list[Annotated]:
     name = "train.2022-12-02.iob2.gz" if split == "train" else f"{split}.iob2"
     sentences = map(_commented, _blocks(data / "uner-ewt" / f"en_ewt-ud-{name}"))
-    return [replace(s, rows=None, names=_name_tags([row[2] for row in s.rows or ()])) for s in sentences]
+    # It marks no paragraphs, so each sentence stands as one.
+    return [
+        replace(s, rows=None, names=_name_tags([row[2] for row in s.rows or ()]), opens_paragraph=True)
+        for s in sentences
+    ]
 
 
 def ewt(data: Path, split: str) -> list[Annotated]:
@@ -68,7 +73,8 @@ def ewt(data: Path, split: str) -> list[Annotated]:
 
 def gum(data: Path, split: str, genres: tuple[str, ...] | None = OPEN_GENRES) -> list[Annotated]:
     sentences = map(_commented, _blocks(data / "ud-gum" / f"en_gum-ud-{split}.conllu.gz"))
-    return [s for s in sentences if not genres or s.key.split("_")[1] in genres]
+    chosen = (s for s in sentences if not genres or s.key.split("_")[1] in genres)
+    return [replace(s, names=gum_names(s.rows or [])) for s in chosen]
 
 
 def _tagged(path: Path) -> list[Annotated]:

@@ -30,7 +30,7 @@ class Reading(NamedTuple):
     relation: Ints
     word_class: Ints
     lemma: Ints  # into `Encoder.lemma_rules`
-    name_tag: Ints
+    name_scores: Floats  # and by tag
     ctx: Floats
 
 
@@ -66,7 +66,7 @@ class Encoder:
                 rows = np.full((len(batch), length + 1), -1)
                 rows[:, 1:] = form[word]
                 arcs, *others = self._session.run(None, {"words": vectors[rows]})
-                yield Reading(word, arcs, *(output[:, 1:] for output in others))
+                yield Reading(word, arcs, *(output[:, 1:].copy() for output in others))
 
     def ctx(self, words: Words) -> Floats:
         """Each word's sentiment in context, for parsers that bring their own trees."""

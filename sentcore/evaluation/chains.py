@@ -1,10 +1,10 @@
 """How well names and pronouns join their entity, on GUM's chains of coreference."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from sentcore.analyzer import Analyzer
+from sentcore.corpora.gum_entities import gum_mentions
 from sentcore.corpora.treebanks import Annotated
 from sentcore.evaluation.syntax import running_texts
 
@@ -21,20 +21,10 @@ class GoldMention(NamedTuple):
 def gold_mentions(sentences: list[Annotated]) -> list[GoldMention]:
     found = []
     for sentence, places in zip(sentences, running_texts(sentences)[1], strict=True):
-        rows, opened = sentence.rows or [], defaultdict(list)
-        for word, row in enumerate(rows):
-            marks = "".join(re.findall(r"(?:^|\|)Entity=([^|]+)", row[9]))
-            for opening, alone, closing in re.findall(r"\((\d+)[^()]*(\))?|(\d+)\)", marks):
-                if opening:
-                    opened[opening].append(word)
-                if (alone or closing) and opened[opening or closing]:
-                    span = range(opened[opening or closing].pop(), word + 1)
-                    head = next(w for w in span if int(rows[w][6]) - 1 not in span)
-                    chain, is_pronoun = (
-                        (places[0][0], opening or closing),
-                        rows[head][1].lower() in _THIRD_PERSON,
-                    )
-                    found.append(GoldMention(chain, places[head][:2], rows[head][3] == "PROPN", is_pronoun))
+        rows = sentence.rows or []
+        for chain, _, _, head in gum_mentions(rows):
+            is_name, is_pronoun = rows[head][3] == "PROPN", rows[head][1].lower() in _THIRD_PERSON
+            found.append(GoldMention((places[0][0], chain), places[head][:2], is_name, is_pronoun))
     return found
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from sentcore.document import RELATIONS, Ints, Parsed, Trees, Words, distinct
 from sentcore.encoder.lemmas import apply_rule
 from sentcore.encoder.runtime import Encoder
+from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
 from sentcore.segmenting import segment
 
@@ -25,11 +26,12 @@ class EmbeddedParser:
             word, heads = reading.word, best_trees(reading.arcs)
             head[word] = np.where(heads < 0, -1, heads + word[:, :1])
             relation[word], word_class[word] = reading.relation, reading.word_class
-            rule[word], name_tag[word], ctx[word] = reading.lemma, reading.name_tag, reading.ctx
+            rule[word], ctx[word] = reading.lemma, reading.ctx
+            name_tag[word] = best_name_tags(reading.name_scores)
         relation[relation == _ROOT] = _PARATAXIS  # a second main clause
         relation[head < 0] = _ROOT
         lemmas, lemma = self._lemmas(words, rule)
-        trees = Trees(word_class, lemmas, lemma, head, relation, well_formed(name_tag, words.sentence_bounds))
+        trees = Trees(word_class, lemmas, lemma, head, relation, name_tag)
         return Parsed(words, trees, ctx)
 
     def _lemmas(self, words: Words, rule: Ints) -> tuple[list[str], Ints]:
@@ -39,12 +41,3 @@ class EmbeddedParser:
             [apply_rule(words.forms[p // len(rules)], rules[p % len(rules)]) for p in pairs.tolist()]
         )
         return lemmas, lemma[pair]
-
-
-def well_formed(name_tag: Ints, sentence_bounds: Ints) -> Ints:
-    """Opens every name with a B- tag, and gives all its words the type of its first."""
-    inside = (name_tag > 0) & (name_tag % 2 == 0) & (np.roll(name_tag, 1) > 0)
-    inside[sentence_bounds[:-1]] = False
-    opening = np.maximum.accumulate(np.where(inside, 0, np.arange(len(name_tag))))
-    begin_tag = name_tag[opening] - ((name_tag > 0) & (name_tag[opening] % 2 == 0))
-    return (begin_tag + inside).astype(np.int32)

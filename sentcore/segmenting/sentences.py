@@ -11,9 +11,8 @@ from sentcore.segmenting.words import ABBREVIATIONS, EMOJI, EMOTICON, TITLES, UR
 # Attention and parsing grow faster than a sentence's length, so longer ones are cut into pieces.
 MAX_WORDS = 120
 
-STOP, BANG, ELLIPSIS, SHORTENED, CLOSER, FACE, TAG, LOWER, UPPER, OPENER, JOINER, PAUSE, DIGIT, BULLET = (
-    1 << bit for bit in range(14)
-)
+STOP, BANG, ELLIPSIS, SHORTENED, CLOSER, FACE, TAG, LOWER = (1 << bit for bit in range(8))
+UPPER, OPENER, JOINER, PAUSE, DIGIT, BULLET, CREDIT, COLON = (1 << bit for bit in range(8, 16))
 _OPENERS = (
     "The A An This That These Those There It Its He She They We I You His Her Their Our My But However "
     "And Yet So If When While Although After Before As In On At For What Why How Some Many Most No Not "
@@ -26,6 +25,8 @@ _LISTED = (
     (SHORTENED, frozenset(f"{word}." for word in ABBREVIATIONS)),
     (CLOSER, frozenset([*"\"')]>}", "''"])),
     (PAUSE, frozenset([*",;:—", "--"])),
+    (CREDIT, frozenset(("Image", "Photo", "Photograph", "Credit", "Source"))),
+    (COLON, frozenset(":")),
     (BULLET, frozenset("-*•·–>")),
 )
 _SHAPES = re.compile(
@@ -71,6 +72,8 @@ def _mark_starts(traits: Ints, newlines: Ints, indent: Ints, start: Ints, end: I
                 starts[word] = 1
             elif ending and not trails and _follows_ending(ending, traits[word - 1], here, spaced):
                 starts[word] = not (word - opened == 2 and traits[opened] & DIGIT)  # "1." numbers a list
+            elif here & CREDIT and word + 1 < last and traits[word + 1] & COLON and word - opened > 1:
+                starts[word] = 1  # a caption's credit
             elif newlines[word]:
                 filled = end[word - 1] - start[line] + 1 + end[word] - start[word]
                 deeper = indent[word] >= indent[line] + 2

@@ -9,7 +9,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from sentcore.document import Floats
+from sentcore.document import NAME_TAGS, Floats
 from sentcore.segmenting.sentences import MAX_WORDS
 from sentcore.training.fitting import network_inputs
 from sentcore.training.graph import Graph, array
@@ -94,7 +94,8 @@ def _encoder(network: Network, seen: Seen) -> bytes:
     logits = heads(op("Gelu", op("Add", label_dependent, governor)), "relation")
     logits += heads(op("Gelu", tags), "word_class", "lemma", "name_tag")
     outputs: dict[str, list[str | int]] = {"arcs": ["sentences", "positions", "positions"]}
-    for name, x in zip(("relation", "word_class", "lemma", "name_tag"), logits, strict=True):
+    for name, x in zip(("relation", "word_class", "lemma"), logits, strict=False):
         outputs[op("ArgMax", x, name=name, axis=2, keepdims=0)] = ["sentences", "positions"]
+    outputs[op("Identity", logits[-1], name="name_scores")] = ["sentences", "positions", len(NAME_TAGS)]
     outputs[op("Gelu", *heads(states, "ctx"), name="ctx")] = ["sentences", "positions", CTX_WIDTH]
     return graph.serialize({"words": ["sentences", "positions", WIDTH]}, outputs)

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 BATCH_WORDS = 900
 # A word's tags weigh this much beside a sentence's sentiment.
-TAG_WEIGHTS = {"arcs": 0.16, "relation": 0.12, "word_class": 0.08, "lemma": 0.06, "name_tag": 0.25}
+TAG_WEIGHTS = {"arcs": 0.14, "relation": 0.1, "word_class": 0.08, "lemma": 0.06, "name_tag": 0.35}
 PRUNING_SHARE = 0.3  # of the steps, when pruning
 
 

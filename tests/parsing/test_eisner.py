@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sentcore.parsing.embedded import well_formed
+from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
 from tests.written_trees import projective_heads
 
@@ -39,6 +39,12 @@ def test_a_projective_tree_comes_back_whole(heads):
     assert best_trees(arcs)[0].tolist() == heads.tolist()
 
 
-def test_names_open_with_b_and_keep_one_type():
-    tags = well_formed(np.array([2, 4, 0, 3, 3, 4, 4]), np.array([0, 6, 7]))
-    assert tags.tolist() == [1, 2, 0, 3, 3, 4, 3]
+@given(st.integers(0, 999))
+def test_name_tags_are_the_best_that_are_well_formed(seed):
+    scores = np.random.default_rng(seed).normal(size=(1, 3, 7)).astype(np.float32)
+    allowed = (
+        tags
+        for tags in itertools.product(range(7), repeat=3)
+        if all(b in (0, 1, 3, 5) or a in (b - 1, b) for a, b in itertools.pairwise((0, *tags)))
+    )
+    assert best_name_tags(scores)[0].tolist() == list(max(allowed, key=lambda t: scores[0, range(3), t].sum()))
