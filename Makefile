@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: run test lint java evaluate ablation benchmark papers model
+.PHONY: run test test-platforms dist soak lint java evaluate ablation benchmark papers model
 
 run: .venv/runtime.done java
 	@$(BIN)/sentcore score examples/corpus.jsonl --output output/example --date 2025-03-07 --replace \
@@ -17,6 +17,25 @@ run: .venv/runtime.done java
 
 test: .venv/dev.done java
 	$(BIN)/pytest
+
+# The job's tests again: with the executors running from the archive, and on Spark 3.5.
+test-platforms: .venv/dev.done java dist build/spark-3.5
+	SENTCORE_TEST_ARCHIVE=dist/sentcore-env.tar.gz $(BIN)/pytest tests/spark -k cluster
+	PYTHONPATH=$(abspath build/spark-3.5) $(BIN)/pytest tests/spark
+
+build/spark-3.5: | .venv/runtime.done
+	$(INSTALL) --target $@ 'pyspark==3.5.*'
+
+# An environment for spark-submit --archives. The cluster brings its own pyspark.
+dist:
+	rm -rf build/environment build/lib
+	$(PYTHON) -m venv build/environment
+	build/environment/bin/pip install --quiet --disable-pip-version-check --constraint requirements.txt .
+	build/environment/bin/pip uninstall --quiet --yes pyspark py4j pip
+	mkdir -p dist && tar -czf dist/sentcore-env.tar.gz -C build/environment .
+
+soak: .venv/dev.done java
+	@$(BIN)/python -m tests.spark.soak $(or $(CORPUS),$(error give CORPUS=FILE.jsonl))
 
 lint: .venv/dev.done
 	$(BIN)/ruff check .

@@ -86,6 +86,16 @@ class KeptTypes:
             for keep in self._keep
         )
 
+    def mixed(self, seen: set[tuple[str, str]]) -> list[str]:
+        """The new columns that become text because only some of their values are."""
+        return [
+            keep.column
+            for keep, settled in zip(self._keep, self.settle(seen), strict=True)
+            if settled.type == "string"
+            and not (keep.type or _key(keep) in self._known)
+            and sum(column == keep.column for column, _ in seen) > 1
+        ]
+
     def remember(self, settled: tuple[Keep, ...]) -> None:
         def change(old: dict[str, Any]) -> dict[str, Any]:
             types = old.get("types", {})

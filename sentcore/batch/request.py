@@ -1,12 +1,15 @@
 """What a run of `score` is asked to do, and whether it may add to a published batch."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from sentcore.batch.errors import RefusedError
-from sentcore.batch.manifest import Manifest
+from sentcore.batch.manifest import Manifest, batch_folder, head_key
 from sentcore.batch.sources.settings import Keep, SourceSettings, fold
+from sentcore.batch.staging import OWN_FILE
+from sentcore.batch.store import Store
 from sentcore.batch.tally import Tally
 from sentcore.options import Options
 
@@ -56,6 +59,16 @@ def refuse_dropping(base: Manifest, tally: Tally) -> None:
             f"this run would drop {tally.dropped:,} of the {base.run['records_scored']:,} documents in batch "
             f"{base.batch_date}: they are not in this input, or their text has changed. To add late files, "
             "give the earlier files too; to keep only this input, give --replace; or use another --date"
+        )
+
+
+def refuse_unlisted_files(store: Store, batch_date: str) -> None:
+    """A batch without its manifest would be written a second time, beside itself."""
+    folder = batch_folder("documents", batch_date)
+    if any(re.fullmatch(f"{folder}/{OWN_FILE}", key) for key in store.sizes(folder)):
+        raise RefusedError(
+            f"{store.uri(folder)} holds a batch whose manifest is gone; restore {head_key(batch_date)}, "
+            "or delete that date's folder from every table"
         )
 
 

@@ -8,6 +8,8 @@ from sentcore.batch.manifest import STORE_THREADS, TableFile, decode_json, encod
 from sentcore.batch.sources.records import Record
 from sentcore.batch.staging import Stage
 
+PLAN = "plan.json"
+
 
 class FinishedShard(NamedTuple):
     digest: str
@@ -42,12 +44,12 @@ def finished_shards(stage: Stage) -> dict[int, FinishedShard]:
     return finished
 
 
-def settle_shard_count(stage: Stage, input_fingerprint: str, wanted: int) -> int:
+def save_plan(stage: Stage, input_fingerprint: str, shards: int) -> None:
+    stage.store.put(f"{stage.folder}/{PLAN}", encode_json({"input": input_fingerprint, "shards": shards}))
+
+
+def planned_shards(stage: Stage, input_fingerprint: str) -> int | None:
     """The same input keeps its shards, even if the cluster's size has changed."""
-    key = f"{stage.folder}/plan.json"
-    if stored := stage.store.get(key):
-        plan = decode_json(stored.data, stage.store.uri(key))
-        if plan["input"] == input_fingerprint:
-            return int(plan["shards"])
-    stage.store.put(key, encode_json({"input": input_fingerprint, "shards": wanted}))
-    return wanted
+    stored = stage.store.get(key := f"{stage.folder}/{PLAN}")
+    plan = decode_json(stored.data, stage.store.uri(key)) if stored else {}
+    return plan["shards"] if plan.get("input") == input_fingerprint else None

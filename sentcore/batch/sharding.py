@@ -17,8 +17,11 @@ from sentcore.batch.staging import StoredFile
 MAX_SHARD_CHARACTERS = 16_000_000
 MAX_SHARD_RECORDS = 100_000
 MAX_SHARD_KEYS = 1_000_000
-MIN_SHARD_CHARACTERS = 50_000
-SHARDS_PER_CORE = 4  # so that no core waits long for the last one
+# Less text than this does not repay loading the model on another core.
+CORE_CHARACTERS = 50_000
+# Several shards a core, so that none waits long for the last; but small shards make small files.
+SHARDS_PER_CORE = 8
+MIN_SHARD_CHARACTERS = 500_000
 MAX_TASK_BYTES = 64 << 20
 MIN_TASK_BYTES = 1 << 20
 OPENING_BYTES = 16 << 10  # what opening a file is counted as
@@ -47,7 +50,8 @@ def shard_count(survey: Survey, standing: int, cores: int) -> int:
         ceil(survey.characters / MAX_SHARD_CHARACTERS),
         ceil(survey.records / MAX_SHARD_RECORDS),
         ceil(standing / MAX_SHARD_KEYS),
-        min(ceil(survey.characters / MIN_SHARD_CHARACTERS), SHARDS_PER_CORE * cores),
+        min(ceil(survey.characters / CORE_CHARACTERS), cores),
+        min(survey.characters // MIN_SHARD_CHARACTERS, SHARDS_PER_CORE * cores),
         1,
     )
     return needed if needed < cores else ceil(needed / cores) * cores

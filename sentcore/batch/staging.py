@@ -127,7 +127,7 @@ class Stage:
                     f"the executors do not see this run's lease in {self.store.root}; on a cluster, "
                     "write to s3:// or to a file system that every machine mounts"
                 )
-            probe = f"{self.folder}/probe-{secrets.token_hex(8)}"
+            probe = f"{STAGING}/probe-{secrets.token_hex(8)}"
             self.store.put(probe, b"")
             self.store.delete(probe)
         except OSError as error:

@@ -83,7 +83,7 @@ class LocalStore(Store):
         return Stored(data, data)
 
     def put(self, key: str, data: bytes) -> None:
-        with self._replacing(key) as draft:
+        with self._replacing(key, beside=key) as draft:
             draft.write_bytes(data)
 
     def swap(self, key: str, old: Stored | None, data: bytes) -> Stored | None:
@@ -101,7 +101,8 @@ class LocalStore(Store):
         return Stored(data, data)
 
     def copy(self, source: str, target: str) -> None:
-        with self._replacing(target) as draft:
+        # A draft that a kill leaves behind is then in staging, where it is cleared.
+        with self._replacing(target, beside=source) as draft:
             try:
                 draft.hardlink_to(self.uri(source))
             except OSError:  # a file system without hard links
@@ -124,11 +125,11 @@ class LocalStore(Store):
                 Path(path).rmdir()
 
     @contextmanager
-    def _replacing(self, key: str) -> Iterator[Path]:
+    def _replacing(self, key: str, beside: str) -> Iterator[Path]:
         """A hidden draft, which takes the key's place once it is safely on the disk."""
         path = Path(self.uri(key))
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{secrets.token_hex(8)}.draft")
+        draft = Path(self.uri(beside)).with_name(f".{secrets.token_hex(8)}.draft")
         try:
             yield draft
             _sync(draft)

@@ -1,6 +1,7 @@
 """What a run of `score` says at its end, to a person and to a scheduler."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +25,7 @@ class Summary:
     published: bool
     skipped: list[str]
     other_aliases: bool  # in batches nearby
+    mixed_columns: Sequence[str]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -69,6 +71,11 @@ class Summary:
             notes.append(
                 f"Skipped {counted(len(self.skipped), 'file')} of no known format, like {self.skipped[0]}; "
                 "see --input-format."
+            )
+        for column in self.mixed_columns:
+            notes.append(
+                f"{column!r} mixes types, so this folder keeps it as string. For another type, give "
+                f"--replace with, say, --keep {column}:float."
             )
         if self.other_aliases:
             notes.append("Other batches were built with other aliases; `sentcore aggregate` rebuilds them.")

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial, reduce
 from typing import Any
@@ -14,8 +14,14 @@ from sentcore.batch.manifest import TableFile, batch_dates, nearest_manifests
 from sentcore.batch.memory import AliasFile, Forgotten, KeptTypes
 from sentcore.batch.preflight import Preflight
 from sentcore.batch.publish import finish_interrupted, hold
-from sentcore.batch.request import ScoreRequest, refuse_dropping, refuse_other_model, refuse_other_settings
-from sentcore.batch.resume import finished_shards, settle_shard_count
+from sentcore.batch.request import (
+    ScoreRequest,
+    refuse_dropping,
+    refuse_other_model,
+    refuse_other_settings,
+    refuse_unlisted_files,
+)
+from sentcore.batch.resume import finished_shards, planned_shards, save_plan
 from sentcore.batch.revise import Reviser
 from sentcore.batch.runs import close_batch, record_counts
 from sentcore.batch.schemas import DOCUMENT_TABLES
@@ -54,13 +60,12 @@ class ScoreRun:
         self.request, self.preflight, self.lease, self.stage = request, preflight, lease, stage
         store = stage.store
         # The batch that this run adds to.
-        self.base = (
-            lease.manifest
-            if not request.replace and lease.manifest and lease.manifest.run["records_scored"]
-            else None
-        )
+        adds = lease.manifest and lease.manifest.run["records_scored"] and not request.replace
+        self.base = lease.manifest if adds else None
         if self.base:
             refuse_other_model(self.base, preflight.fingerprints)
+        if not lease.manifest:
+            refuse_unlisted_files(store, request.batch_date)
         self.aliases = AliasFile.load(store, request.aliases)
         self.kept_types = KeptTypes(store, request.source.keep, replace=request.replace)
         self.forgotten = Forgotten.load(store)  # under the lease, or `forget` could miss this run
@@ -76,7 +81,7 @@ class ScoreRun:
             refuse_other_settings(self.base, request.settings(keep))
 
         wanted = shard_count(survey, sum(stored.file.rows for stored in standing), context.defaultParallelism)
-        shards = settle_shard_count(stage, self.preflight.input_fingerprint, wanted)
+        shards = planned_shards(stage, self.preflight.input_fingerprint) or wanted
         verdicts = self._triage(items, Conventions(keep, DAY_FIRST in survey.date_orders), shards)
         tally = Tally.total(verdicts.map(lambda verdict: verdict.tally).collect())
         tally.check(request.max_rejects)
@@ -86,6 +91,7 @@ class ScoreRun:
                 self.aliases.remember(stage.store)
                 return self._summary(self.base.run, tally, published=False)
         self.kept_types.remember(keep)
+        save_plan(stage, self.preflight.input_fingerprint, shards)
 
         results = self._score(context, cleanup, verdicts, keep, tally.new)
         tally = Tally.total(result.tally for result in results)
@@ -100,7 +106,7 @@ class ScoreRun:
         }
         self.aliases.remember(stage.store)
         run = close_batch(self.lease, stage, files, run, keep)
-        return self._summary(run, tally, published=True)
+        return self._summary(run, tally, published=True, mixed=self.kept_types.mixed(survey.kept_types))
 
     def _read(
         self, context: SparkContext, cleanup: ExitStack, standing: list[StoredFile]
@@ -170,9 +176,13 @@ class ScoreRun:
             files = [file for file in revise_files(context, reviser, files).files if file.table != "rejects"]
         return files
 
-    def _summary(self, run: dict[str, Any], tally: Tally, *, published: bool) -> Summary:
+    def _summary(
+        self, run: dict[str, Any], tally: Tally, *, published: bool, mixed: Sequence[str] = ()
+    ) -> Summary:
         other_aliases = any(n.run["aliases_fingerprint"] != self.aliases.fingerprint for n in self.neighbours)
-        return Summary(self.request, run, tally, published, self.preflight.listing.skipped, other_aliases)
+        return Summary(
+            self.request, run, tally, published, self.preflight.listing.skipped, other_aliases, mixed
+        )
 
 
 def _read_task(

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkException
 
 from sentcore.batch.errors import RunFailedError
 from sentcore.errors import UsageError
@@ -34,7 +35,7 @@ def spark_context(master: str | None = None, settings: Mapping[str, str] = {}) -
     submitted = "PYSPARK_GATEWAY_PORT" in os.environ
     log = None
     if not running and not submitted:
-        _check_java()
+        _find_java()
         descriptor, name = tempfile.mkstemp(prefix="sentcore-spark-", suffix=".log")
         os.close(descriptor)
         log = Path(name)
@@ -44,9 +45,10 @@ def spark_context(master: str | None = None, settings: Mapping[str, str] = {}) -
             with _errors_to(log) if log else nullcontext():
                 context = _start(master, settings, submitted=submitted)
         yield context
-    except (Py4JError, RuntimeError) as error:
-        failed = True
-        raise _explain(error, log) from None
+    except (Py4JError, PySparkException) as error:
+        explained = _explain(error, log)
+        failed = isinstance(explained, RunFailedError)
+        raise explained from None
     finally:
         if context and not running:
             with suppress(Py4JError, OSError):
@@ -70,12 +72,19 @@ def _start(master: str | None, settings: Mapping[str, str], *, submitted: bool) 
         if name in os.environ:
             conf.setIfMissing(f"spark.executorEnv.{name}", os.environ[name])
     context = SparkContext(conf=conf)
-    if local or not (submitted or "PYSPARK_PYTHON" in os.environ):
+    if local:
         context.pythonExec = sys.executable
+    elif not submitted:  # spark-submit has chosen already
+        context.pythonExec = conf.get(
+            "spark.pyspark.python", os.environ.get("PYSPARK_PYTHON", sys.executable)
+        )
     return context
 
 
-def _check_java() -> None:
+def _find_java() -> None:
+    beside_python = Path(sys.prefix, "lib", "jvm")  # where conda puts it, and so does `make java`
+    if not os.environ.get("JAVA_HOME") and beside_python.is_dir():
+        os.environ["JAVA_HOME"] = str(beside_python)
     home = os.environ.get("JAVA_HOME")
     if not shutil.which(str(Path(home, "bin", "java")) if home else "java"):
         where = f"in JAVA_HOME ({home})" if home else "on the PATH"

@@ -145,6 +145,12 @@ def test_a_missing_column_lists_those_that_are_there(read, name, wanted):
         read(name, SAVED_AS[name], **wanted)
 
 
+@pytest.mark.parametrize("table", ["id,type\n1,text\n", "no,type,body\n1,text,Good\n2,text,Bad\n"])
+def test_a_value_is_not_taken_for_the_header(read, table):
+    with pytest.raises(UsageError, match=r"no column 'text'; its columns are .*'type'"):
+        read("a.csv", table)
+
+
 def test_title_and_body_nested_fields_and_partitions(read):
     rows = [
         {"Title": "Hi", "doc": {"Body": "There."}, "id": 1.0},

@@ -207,6 +207,17 @@ def test_the_window_is_the_nearest_batches(tmp_path):
     ]
 
 
+def test_a_head_of_format_1_opens(tmp_path):
+    head = """{"format_version": 1, "lease": {"run_id": "r", "host": "h", "pid": 1, "renewed_at": 0.0},
+      "manifest": {"batch_date": "2024-03-01", "revision": "r", "run": {"records_read": 1},
+        "files": [{"table": "documents", "name": "a.parquet", "rows": 1, "size": 9, "part": "a"}],
+        "staging": "s", "staged": ["documents/batch_date=2024-03-01/a.parquet"], "obsolete": []}}"""
+    open_store(tmp_path).put("_sentcore/batches/2024-03-01.json", head.encode())
+    [batch] = committed_batches(tmp_path)
+    assert batch.files["documents"] == [f"{tmp_path}/s/documents/batch_date=2024-03-01/a.parquet"]
+    assert batch.run == {"records_read": 1}
+
+
 def test_a_newer_format_or_another_folder_is_refused(tmp_path):
     with pytest.raises(UsageError, match="holds no batches"):
         committed_batches(tmp_path)

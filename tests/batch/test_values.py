@@ -135,6 +135,8 @@ def test_a_kept_column_never_takes_one_of_our_names():
 def test_a_kept_type_holds_from_night_to_night(tmp_path):
     store, stars = open_store(tmp_path), (Keep("stars"),)
     monday, beside_it = KeptTypes(store, stars, replace=False), KeptTypes(store, stars, replace=False)
+    assert monday.mixed({("stars", "int"), ("stars", "string")}) == ["stars"]
+    assert monday.mixed({("stars", "int"), ("stars", "float")}) == []
     monday.remember(monday.settle({("stars", "float")}))
     with pytest.raises(BusyError):
         beside_it.remember(beside_it.settle({("stars", "int")}))

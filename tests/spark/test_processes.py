@@ -77,7 +77,7 @@ def free_port():
 
 
 @pytest.fixture
-def cluster(tmp_path, bucket):
+def cluster(context, tmp_path, bucket):
     """A master's address, and its two workers. They have S3 credentials, but do not know where S3 is."""
     port, page = free_port(), free_port()
     master = f"spark://127.0.0.1:{port}"
@@ -120,9 +120,10 @@ def cluster(tmp_path, bucket):
         yield master, workers
 
 
-def test_a_killed_run_is_resumed_without_unlocking(sentcore, corpus, clean_run, bucket, s3_server):
+def test_a_killed_run_is_resumed_without_unlocking(sentcore, corpus, clean_run, bucket, s3_server, tmp_path):
+    (config := tmp_path / "four-shards.toml").write_text("[spark]\ndefault.parallelism = 4")
     arguments = "score", corpus, "--output", f"{bucket}/out", "--date", MONDAY
-    with started(*COMMAND, *arguments, "--master", "local[1]") as run:
+    with started(*COMMAND, *arguments, "--master", "local[1]", "--config", config) as run:
         at_second_finished_shard(s3_server, lambda: kill(run))
         _, errors = run.communicate(timeout=PATIENCE_SECONDS)
     assert run.returncode == -signal.SIGKILL, errors
@@ -154,7 +155,7 @@ def test_a_cluster_that_loses_a_worker(cluster, corpus, clean_run, bucket, s3_se
         "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1",
         "spark.driver.extraJavaOptions=-XX:TieredStopAtLevel=1",
         "spark.ui.enabled=false",
-        "spark.default.parallelism=2",
+        "spark.default.parallelism=4",
         f"spark.pyspark.driver.python={sys.executable}",
         f"spark.pyspark.python={'./environment/bin/python' if archive else sys.executable}",
     ):

@@ -1,3 +1,4 @@
+import shutil
 from datetime import UTC, date, datetime
 
 import pytest
@@ -101,14 +102,18 @@ def test_reruns_of_a_date(score, out, tmp_path):
     assert column(out, "documents", "doc_id") == ["b", "c"]
     assert_consistent(out)
 
+    shutil.rmtree(out / "_sentcore")
+    assert "manifest is gone" in score(late, status=4)["error"]
 
-def test_a_document_stands_in_one_batch(score, out, tmp_path):
+
+def test_a_document_stands_in_one_batch(sentcore, score, out, tmp_path):
     no_id = {"text": STORIES["d"]}
     monday = write_lines(tmp_path / "monday.jsonl", "a", no_id, no_id)
     score(monday)
     repeated = score(monday, day=TUESDAY)
     assert (repeated["status"], repeated["rejected_already_scored"]) == ("nothing_new", 3)
     assert f"--replace with --date {MONDAY}" in repeated["notes"][0]
+    assert sentcore("aggregate", out, "--from", TUESDAY)["copies_removed"] == 0
     assert_consistent(out)
     score(write_lines(tmp_path / "tuesday.jsonl", no_id, "a", "b"), day=TUESDAY)
     assert column(out, "runs", "records_scored", "rejected_already_scored") == [(1, 2), (3, 0)]

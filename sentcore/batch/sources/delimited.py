@@ -79,6 +79,8 @@ def _find_header(opening: list[str], uri: str, settings: SourceSettings, delimit
         return bool(names & texts), len(names & wanted), -header.line, len(header.names)
 
     header = max(candidates, key=fit)
+    if fit(header)[1] == 1:  # perhaps a value that happens to read "text", below the true header
+        header = next((above for above in candidates if _heads(above, header, wanted)), header)
     names = list(map(fold, header.names))
     if texts.isdisjoint(names):
         if "\0" in opening[0] or UNDECODED.search(opening[0]):
@@ -89,6 +91,12 @@ def _find_header(opening: list[str], uri: str, settings: SourceSettings, delimit
     if repeated := [name for name in wanted if names.count(name) > 1]:
         raise UsageError(f"{uri} has two columns named {repeated[0]!r}; rename one")
     return header if len(names) > 1 else header._replace(delimiter=NO_DELIMITER)
+
+
+def _heads(above: Header, row: Header, wanted: set[str]) -> bool:
+    names = {fold(name) for name in above.names} - {""}
+    as_wide = above.line < row.line and above.delimiter == row.delimiter and len(names) == len(row.names)
+    return as_wide and (len(names) > 2 or not wanted.isdisjoint(names))
 
 
 def _likely_header(candidates: list[Header]) -> Header:
