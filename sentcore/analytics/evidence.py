@@ -10,7 +10,7 @@ from sentcore.analytics.selection import Selection
 READABLE = 240
 CANDIDATES = 5  # for each example shown
 SHOWN = "sentence, mention, evidence, evidence_start, evidence_end, doc_id"
-STRONGEST = "abs(score) DESC, batch_date, doc_id, mention_index"
+STRONGEST = "if(polarity = 'neutral', -abs(score), abs(score)) DESC, batch_date, doc_id, mention_index"
 # The batch in which an entity has most mentions of a polarity, the latest of equals.
 RICHEST_BATCH = "max_by(batch_date, {0}::BIGINT << 24 | (batch_date - DATE '0001-01-01'))"
 
@@ -26,7 +26,7 @@ def strongest(
     tables = selection.tables
     entity_ids = literals(tables.column(f"SELECT DISTINCT entity_id FROM {wanted}"))
     mentions = tables.keep(f"""
-        SELECT m.batch_date, doc_id, day, m.grp, m.entity_id, sentence_index, mention_index, m.polarity,
+        SELECT batch_date, doc_id, day, grp, entity_id, sentence_index, mention_index, polarity,
             score, text AS mention, entity_type, start_char, end_char, evidence, evidence_start, evidence_end
         FROM {selection.scan("mentions", f"entity_id IN ({entity_ids})", dates)} m
         SEMI JOIN {wanted} w ON m.entity_id = w.entity_id AND m.grp IS NOT DISTINCT FROM w.grp

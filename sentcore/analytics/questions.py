@@ -62,6 +62,11 @@ def describe(request: Request) -> str:
     return "".join(f", {part}" for part in parts if part)
 
 
+def no_documents(tables: Tables) -> str:
+    days = Selection(tables, Request("overview")).days
+    return "No document matches." + (f" The folder's days run from {days[0]} to {days[-1]}." if days else "")
+
+
 def _ranking(selection: Selection) -> Plan:
     request = selection.request
     title, ranking = RANKINGS[request.question]
@@ -75,6 +80,8 @@ def _ranking(selection: Selection) -> Plan:
 
 def _movers(selection: Selection) -> Plan:
     periods = rankings.recent_periods(selection)
+    if periods is None and selection.request.first:
+        raise UsageError(no_documents(selection.tables))
     if periods is None:
         raise UsageError(
             f"no week has documents in the {BASELINE_DAYS} days before it; choose a shorter period with "
@@ -138,10 +145,7 @@ def _overview(selection: Selection) -> Plan:
 def _why_empty(selection: Selection) -> str:
     request = selection.request
     if not selection.batch_dates:
-        days = Selection(selection.tables, Request("overview")).days
-        return "No document matches." + (
-            f" The folder's days run from {days[0]} to {days[-1]}." if days else ""
-        )
+        return no_documents(selection.tables)
     if request.question in RANKINGS or request.question == "movers":
         where = " in both periods" if request.question == "movers" else ""
         return f"No such entity is in {request.min_documents} or more documents{where}; see --min-documents."

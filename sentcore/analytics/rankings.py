@@ -1,7 +1,7 @@
 """Rankings of entities. Each gives the query for its rows."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from sentcore.analytics import estimates, evidence
@@ -80,21 +80,19 @@ def rank(selection: Selection, ranking: Ranking, types: Sequence[str]) -> str:
 
 
 def recent_periods(selection: Selection) -> Periods | None:
-    """`--from` to `--to`, or a week; by default the latest week that has something to be compared with."""
+    """`--from` to `--to`. Without `--from`, a week; without `--to`, up to the latest day."""
     first, last = selection.request.first, selection.request.last
-    if last:
-        ends = [last]
-    else:
-        days = selection.between(None, None).days
-        # A day that has not come yet is a slip in the input.
-        horizon = max(date.today(), selection.tables.batches[-1].batch_date) + timedelta(1)
-        ends = [day for day in reversed(days) if (first or day) <= day <= horizon]
-    for end in ends:
-        start = first or _earlier(end, RECENT_DAYS - 1)
-        periods = Periods(_earlier(start, BASELINE_DAYS), start, end)
-        if first or last or any(periods.baseline <= day < start for day in days):
-            return periods
-    return None
+    if not first and not last:
+        return latest_week(selection, date.min, date.max)
+    last = last or max(_days_so_far(selection), default=None)
+    return _periods(first, last) if last and (first or last) <= last else None
+
+
+def latest_week(selection: Selection, first: date, last: date) -> Periods | None:
+    """The last that ends between these days, on a day with documents, and has some to be compared with."""
+    days = _days_so_far(selection)
+    weeks = (_periods(None, day) for day in reversed(days) if first <= day <= last)
+    return next((week for week in weeks if any(week.baseline <= day < week.first for day in days)), None)
 
 
 def movers(selection: Selection, periods: Periods, types: Sequence[str]) -> str:
@@ -122,6 +120,17 @@ def movers(selection: Selection, periods: Periods, types: Sequence[str]) -> str:
 
 def _in_order(ranked: str, shown: str) -> str:
     return f"SELECT grp, rank, entity, entity_id, type, {shown} FROM {ranked} ORDER BY grp, {IS_NOUN}, rank"
+
+
+def _days_so_far(selection: Selection) -> list[date]:
+    """A day that has not come yet is a slip in the input."""
+    horizon = max(date.today(), selection.tables.batches[-1].batch_date)
+    return [day for day in selection.between(None, None).days if _earlier(day, 1) <= horizon]
+
+
+def _periods(first: date | None, last: date) -> Periods:
+    first = first or _earlier(last, RECENT_DAYS - 1)
+    return Periods(_earlier(first, BASELINE_DAYS), first, last)
 
 
 def _earlier(day: date, days: int) -> date:

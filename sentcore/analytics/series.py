@@ -9,6 +9,10 @@ from sentcore.analytics.selection import Selection
 from sentcore.polarity import POLARITIES
 
 
+def totals_of(selection: Selection, entity_ids: Sequence[str]) -> str:
+    return estimated(f"SELECT grp, entity_id, {SUMS} FROM {_rows_of(selection, entity_ids)} GROUP BY ALL")
+
+
 def trend(selection: Selection, entity_ids: Sequence[str], every: str) -> str:
     rows = estimated(f"""
         SELECT grp, entity_id, {_period(every)}, {SUMS}

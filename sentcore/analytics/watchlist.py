@@ -17,24 +17,32 @@ SEPARATOR = re.compile(r"[\t;|]|,(?! )")
 
 
 def read_watch_list(uri: str) -> list[str]:
-    data = read_bytes(uri)
     try:
-        lines = [line.strip() for line in data.decode("utf-8-sig").splitlines()]
+        text = read_bytes(uri).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UsageError(f"{uri} is not UTF-8 text; save it as CSV UTF-8") from None
-    for number, line in enumerate(lines[:OPENING_LINES]):
-        cells = [cell for part in re.split(r"[\t;|,]", line.lower()) if (cell := _plain(part))]
-        if not set(cells).isdisjoint(HEADINGS):
-            if len(cells) > 1:
-                rows = read_rows(data, uri, [Column(HEADINGS)])
-                return [row.cells[0] for row in rows]
-            lines = lines[number + 1 :]
-            break
-    return [name for line in lines if not line.startswith("# ") and (name := _first_cell(line))]
+    lines = text.splitlines()
+    filled = [number for number, line in enumerate(lines) if _plain(line) and not line.startswith("# ")]
+    for place, number in enumerate(filled[:OPENING_LINES]):
+        cells = _cells(lines[number].replace(", ", ",") if place == 0 else lines[number])
+        if set(cells).isdisjoint(HEADINGS):
+            continue
+        if len(cells) > 1:
+            # Blank lines take the place of a title, so that an error names the right line.
+            table = "\n" * number + "\n".join(lines[number:])
+            return [row.cells[0] for row in read_rows(table.encode(), uri, [Column(HEADINGS)])]
+        if place == 1:  # under a title
+            filled = filled[1:]
+    names = (_first_cell(lines[number].strip()) for number in filled)
+    return [name for name in names if name and _plain(name) not in HEADINGS]
+
+
+def _cells(line: str) -> list[str]:
+    return [cell for part in SEPARATOR.split(line) if (cell := _plain(part))]
 
 
 def _plain(heading: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", heading))
+    return " ".join(re.findall(r"[^\W_]+", heading.lower()))
 
 
 def _first_cell(line: str) -> str:
