@@ -1,7 +1,9 @@
 """Paths and `s3://` addresses, as pyarrow file systems."""
 
 import os
-from contextlib import suppress
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +14,11 @@ from sentcore.errors import UsageError
 
 S3_SCHEMES = ("s3", "s3a")
 S3_ATTEMPTS = 8
+# How pyarrow, and then boto3, word a failure of S3 or of the network. pyarrow gives no code but in words.
+OUTAGE = re.compile(
+    r"AWS Error (SLOW_DOWN|THROTTLING|INTERNAL_FAILURE|SERVICE_UNAVAILABLE|NETWORK_CONN|REQUEST_TIMEOUT)"
+    r"|HTTP status 5\d\d|reached max retries|endpoint URL"
+)
 
 
 def is_s3(uri: str) -> bool:
@@ -41,14 +48,24 @@ def locate(uri: str | os.PathLike[str]) -> tuple[fs.FileSystem, str]:
 
 def read_bytes(uri: str | os.PathLike[str]) -> bytes:
     """A whole file as it is stored. One that is missing or closed to us is the user's to put right."""
-    try:
+    with needed(f"cannot read {uri}"):
         filesystem, path = locate(uri)
-        with filesystem.open_input_stream(path, compression=None) as stream:
-            return stream.read()
-    except FileNotFoundError:
-        raise UsageError(f"{uri} does not exist") from None
+        try:
+            with filesystem.open_input_stream(path, compression=None) as stream:
+                return stream.read()
+        except FileNotFoundError:
+            raise UsageError(f"{uri} does not exist") from None
+
+
+@contextmanager
+def needed(failure: str) -> Iterator[None]:
+    """A missing path or permission becomes a UsageError. An outage stays an OSError, worth a retry."""
+    try:
+        yield
     except OSError as error:
-        raise UsageError(f"cannot read {uri}: {error}") from None
+        if OUTAGE.search(str(error)):
+            raise OSError(f"{failure}: {error}") from None
+        raise UsageError(f"{failure}: {error}") from None
 
 
 def s3_client() -> Any:

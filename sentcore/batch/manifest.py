@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from sentcore.batch.store import Store, open_store
 from sentcore.errors import UsageError
+from sentcore.storage import needed
 
 FORMAT_VERSION = 1
 TABLES = ("documents", "sentences", "mentions", "document_entities", "entities", "rejects", "runs")
@@ -147,6 +148,16 @@ def nearest_manifests(store: Store, dates: list[str], batch_date: str, count: in
     return found
 
 
+def window_manifests(store: Store, batch_date: str, own: Manifest | None, count: int) -> list[Manifest]:
+    """The batches to search for repeats: the nearest, and any whose documents those met again.
+
+    A feed that sends its whole history every night thus keeps its oldest batches in view.
+    """
+    nearest = nearest_manifests(store, batch_dates(store), batch_date, count)
+    met = {day for manifest in (own, *nearest) if manifest for day in manifest.run["repeated_batches"]}
+    return nearest + read_manifests(store, sorted(met - {batch_date, *(m.batch_date for m in nearest)}))
+
+
 class Batch(NamedTuple):
     batch_date: date
     files: dict[str, list[str]]  # by table: paths or s3:// addresses, at least one
@@ -175,10 +186,8 @@ def committed_batches(
 
 def known_dates(store: Store) -> list[str]:
     """As `batch_dates`, of a folder that must be an output folder already."""
-    try:
+    with needed(f"cannot read {store.root}"):
         dates = batch_dates(store)
-    except OSError as error:
-        raise UsageError(f"cannot read {store.root}: {error}") from None
     if not dates:
         raise UsageError(f"{store.root} holds no batches; give the folder that was `score`'s --output")
     return dates

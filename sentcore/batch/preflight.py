@@ -80,6 +80,7 @@ class Preflight:
             "input_fingerprint": self.input_fingerprint,
             "settings": json.dumps(request.settings(keep)),
             "sentcore_version": self.version,
+            "repeated_batches": sorted(tally.elsewhere),
             "revised_by": None,
             "revised_at": None,
             "format_version": FORMAT_VERSION,

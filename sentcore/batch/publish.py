@@ -24,7 +24,7 @@ from sentcore.batch.manifest import (
 )
 from sentcore.batch.staging import Stage, staging_folder
 from sentcore.batch.store import Store
-from sentcore.errors import UsageError
+from sentcore.storage import needed
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +33,8 @@ log = logging.getLogger(__name__)
 def hold(store: Store, batch_date: str, run_id: str) -> Iterator[tuple[Lease, Stage]]:
     """Take a batch, with any interrupted publication of it finished."""
     with ExitStack() as stack:
-        try:
+        with needed(f"cannot write to {store.root}"):
             lease = stack.enter_context(Lease(store, batch_date, run_id))
-        except OSError as error:
-            raise UsageError(f"cannot write to {store.root}: {error}") from None
         if lease.manifest and lease.manifest.staging:
             log.info("finishing the interrupted publication of batch %s", batch_date)
             _publish(lease, lease.manifest)

@@ -74,6 +74,7 @@ SCHEMAS = {
             *_all(pa.int64(), "shards", "shards_resumed"),
             *_all(pa.string(), "model", "model_fingerprint", "lexicon_fingerprint", "aliases_fingerprint"),
             *_all(pa.string(), "input_fingerprint", "settings", "sentcore_version", "spark_version"),
+            ("repeated_batches", pa.list_(pa.string())),
             ("revised_by", pa.string()),
             ("revised_at", TIME),
             ("format_version", pa.int32()),

@@ -14,7 +14,7 @@ from sentcore.batch.errors import RunFailedError
 from sentcore.batch.manifest import STAGING, Manifest, TableFile, read_head, table_key
 from sentcore.batch.store import Store
 from sentcore.errors import UsageError
-from sentcore.storage import locate
+from sentcore.storage import locate, needed
 
 # The name of every file that a run writes into a table.
 OWN_FILE = r"\d{8}T\d{6}Z-[0-9a-f]{8}-[\w-]+\.parquet"
@@ -120,7 +120,7 @@ class Stage:
 
     def check_reach(self) -> None:
         """On a cluster, a local path is each executor's own disk. The lease shows which one we see."""
-        try:
+        with needed("the executors cannot use the output folder"):
             holder = read_head(self.store, self.batch_date).holder
             if holder is None or holder.run_id != self.run_id:
                 raise UsageError(
@@ -130,8 +130,6 @@ class Stage:
             probe = f"{STAGING}/probe-{secrets.token_hex(8)}"
             self.store.put(probe, b"")
             self.store.delete(probe)
-        except OSError as error:
-            raise UsageError(f"the executors cannot use the output folder: {error}") from None
 
     def verify(self, files: list[TableFile]) -> None:
         sizes = self.store.sizes(self.folder)

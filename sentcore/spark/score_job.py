@@ -10,7 +10,7 @@ from typing import Any
 from pyspark import RDD, SparkContext, StorageLevel
 
 from sentcore.batch.lease import Lease
-from sentcore.batch.manifest import TableFile, batch_dates, nearest_manifests
+from sentcore.batch.manifest import TableFile, window_manifests
 from sentcore.batch.memory import AliasFile, Forgotten, KeptTypes
 from sentcore.batch.preflight import Preflight
 from sentcore.batch.publish import finish_interrupted, hold
@@ -69,7 +69,7 @@ class ScoreRun:
         self.aliases = AliasFile.load(store, request.aliases)
         self.kept_types = KeptTypes(store, request.source.keep, replace=request.replace)
         self.forgotten = Forgotten.load(store)  # under the lease, or `forget` could miss this run
-        self.neighbours = nearest_manifests(store, batch_dates(store), request.batch_date, request.window)
+        self.neighbours = window_manifests(store, request.batch_date, lease.manifest, request.window)
 
     def on(self, context: SparkContext, cleanup: ExitStack) -> Summary:
         request, stage = self.request, self.stage

@@ -196,6 +196,17 @@ def test_a_folder_that_cannot_be_written_is_found_at_once(bucket, s3_server, tmp
             publish_edition(open_store(folder), 1)
 
 
+@pytest.mark.parametrize("code", ["SlowDown", "InternalError"])
+def test_an_outage_is_not_called_a_mistake(bucket, s3_server, monkeypatch, code):
+    monkeypatch.setattr("sentcore.storage.S3_ATTEMPTS", 2)
+    monkeypatch.setenv("AWS_SDK_UA_APP_ID", "two-attempts")  # other settings, so another client
+    s3_server.fail_before = lambda *_: code
+    with pytest.raises(OSError, match="cannot write to"):
+        publish_edition(open_store(bucket), 1)
+    with pytest.raises(OSError, match="cannot read"):
+        read_bytes(f"{bucket}/terms.csv")
+
+
 def test_the_window_is_the_nearest_batches(tmp_path):
     store = open_store(tmp_path)
     dates = ["2023-01-01", "2024-02-28", DAY, "2024-03-02", "2024-03-04", "2025-01-01"]

@@ -35,7 +35,7 @@ def test_aggregate_equals_scoring_with_the_aliases_and_the_folder_remembers_them
 def test_aggregate_reconciles_runs_that_went_side_by_side(sentcore, tmp_path, monkeypatch):
     out = tmp_path / "out"
     with monkeypatch.context() as patch:
-        patch.setattr("sentcore.spark.score_job.nearest_manifests", lambda *_: [])  # neither had committed
+        patch.setattr("sentcore.spark.score_job.window_manifests", lambda *_: [])  # neither had committed
         sentcore("score", write_lines(tmp_path / "1.jsonl", "a", "b"), "--output", out, "--date", MONDAY)
         sentcore("score", write_lines(tmp_path / "2.jsonl", "c", "b"), "--output", out, "--date", TUESDAY)
     assert sentcore("aggregate", out, "--from", TUESDAY)["copies_removed"] == 1

@@ -120,6 +120,12 @@ def test_a_document_stands_in_one_batch(sentcore, score, out, tmp_path):
     assert_consistent(out)
 
 
+def test_a_feed_that_resends_its_history_outlasts_the_window(score, out, tmp_path):
+    for day, ids in ((MONDAY, "a"), (TUESDAY, "ab"), ("2024-03-06", "abc")):
+        score(write_lines(tmp_path / "all.jsonl", *ids), "--window", 1, day=day)
+    assert column(out, "documents", "doc_id") == ["a", "b", "c"]
+
+
 @pytest.mark.parametrize(
     ("records", "options", "status", "message"),
     [

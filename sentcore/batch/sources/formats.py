@@ -15,7 +15,7 @@ from sentcore.batch.sources.listing import InputFile
 from sentcore.batch.sources.rows import UNDECODED, Row, Unreadable, missing_column, wrong_encoding
 from sentcore.batch.sources.settings import DEFAULT_ID_COLUMN, MAX_CHARACTERS, SourceSettings, fold
 from sentcore.errors import UsageError
-from sentcore.storage import locate
+from sentcore.storage import locate, needed
 
 BUFFER_BYTES = 4 << 20  # each read of S3 is a request
 PARQUET_ROWS = 256
@@ -24,12 +24,8 @@ PARQUET_ROWS = 256
 def read_rows(file: InputFile, settings: SourceSettings) -> Iterator[Row]:
     """A damaged file stops the run, since nothing says how many records it has lost."""
     filesystem, path = locate(file.uri)
-    try:
+    with needed(f"cannot read {file.uri} (on a cluster, every executor must see it)"):
         source = filesystem.open_input_file(path)
-    except OSError as error:
-        raise UsageError(
-            f"cannot read {file.uri}: {error}. On a cluster, every executor must see it"
-        ) from None
     try:
         with source:
             if file.size == 0 and file.format != "text":

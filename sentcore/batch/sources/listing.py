@@ -11,7 +11,7 @@ from pyarrow.fs import FileInfo, FileSelector, FileSystem, FileType
 from sentcore.batch.manifest import OWN_FOLDER
 from sentcore.batch.staging import OWN_FILE
 from sentcore.errors import UsageError
-from sentcore.storage import absolute, is_s3, locate
+from sentcore.storage import absolute, is_s3, locate, needed
 
 EXTENSIONS = {
     ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".tsv": "tsv", ".tab": "tsv",
@@ -41,9 +41,10 @@ def list_inputs(inputs: Sequence[str], forced_format: str | None, exclude: Colle
     skipped: set[str] = set()
     for given in inputs:
         try:
-            found = [(uri, size) for uri, size in _find(given) if not OWN_OUTPUT.search(uri)]
-        except (OSError, UnicodeError) as error:
-            raise UsageError(f"cannot read {given}: {error}") from None
+            with needed(f"cannot read {given}"):
+                found = [(uri, size) for uri, size in _find(given) if not OWN_OUTPUT.search(uri)]
+        except UnicodeError:
+            raise UsageError(f"a file's name in {given!a} is not UTF-8; rename it") from None
         for uri, size in found:
             name = PurePosixPath(uri.lower())
             compression = COMPRESSIONS.get(name.suffix)
