@@ -18,6 +18,8 @@ from sentcore.training.lexicon.wordnet import Entry, WordNet
 POLAR, REVERSER = 0.5, 0.8
 # How sure a word must be to have a valence, and a neutral phrase to overrule its words.
 CLEAR = 0.7
+# A phrase needs one word that the corpora have less often than this.
+EVERYDAY = 250
 # A sense rated this high is polar, and one rated under half of it is neutral.
 POLAR_SENSE = 0.35
 
@@ -54,6 +56,12 @@ def judge(wordnet: WordNet, labels: Labels, learned: Learned, counts: Counter[st
         # A common word that no list has is at most a connotation.
         if counts[entry[0]] >= COMMON and not listed and entry in verdicts:
             verdicts[entry] = verdicts[entry]._replace(clear=False)
+    # "To do" and "fall in" are seldom the phrases that WordNet means.
+    verdicts = {
+        e: v
+        for e, v in verdicts.items()
+        if " " not in e[0] or min(map(counts.__getitem__, e[0].split())) < EVERYDAY
+    }
     for entry, label in (own_labels(wordnet) | written.read("function-words.txt")).items():
         senses = set(_SENSES.get(verdicts[entry].ambiguity, ())) if entry in verdicts else set()
         senses |= {label.polarity, NTR} if label.leaning else {label.polarity}
