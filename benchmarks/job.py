@@ -74,7 +74,8 @@ def main() -> None:
         )
         print(
             f"| {name} | {count:,} | {words:,} | {our.seconds:.1f} s | {their.seconds:.1f} s "
-            f"| {their.seconds / our.seconds:.2f} | {our.worker_megabytes:.0f} MB | {their.worker_megabytes:.0f} MB |",
+            f"| {their.seconds / our.seconds:.2f} "
+            f"| {our.worker_megabytes:.0f} MB | {their.worker_megabytes:.0f} MB |",
             flush=True,
         )
 

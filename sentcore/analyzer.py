@@ -4,20 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from sentcore import model_files
-from sentcore.composition import Composer
-from sentcore.composition.sequence import SequenceComposer, SequenceWeights
+from sentcore import model_files, stages
 from sentcore.composition.steps import plan_steps
 from sentcore.document import Parsed
 from sentcore.encoder.runtime import Encoder
-from sentcore.entities import Scorer
-from sentcore.entities.contextual import ContextualScorer, MentionWeights
 from sentcore.entities.mentions import find_mentions
 from sentcore.explaining import Explanation, explain
 from sentcore.lexicon import Lexicon
 from sentcore.options import Options
-from sentcore.parsing import Parser
-from sentcore.parsing.embedded import EmbeddedParser
 from sentcore.results import Analysis
 from sentcore.views import Document, documents
 
@@ -29,9 +23,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class Analyzer:
     def __init__(self, files: dict[str, bytes], options: Options) -> None:
         self.lexicon = Lexicon.from_files(files)
-        self.parser: Parser = EmbeddedParser(Encoder(files, self.lexicon))
-        self.composer: Composer = SequenceComposer(SequenceWeights(**model_files.arrays(files, "steps.npz")))
-        self.scorer: Scorer = ContextualScorer(MentionWeights(**model_files.arrays(files, "mentions.npz")))
+        self.parser = stages.parser(Encoder(files, self.lexicon), options)
+        self.composer = stages.composer(files, options)
+        self.scorer = stages.scorer(files, options)
 
     @classmethod
     def load(cls, options: Options) -> Self:

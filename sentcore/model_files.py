@@ -19,6 +19,8 @@ from sentcore.options import MODELS, Options
 
 SHIPPED = Path(__file__).parent / "models"
 FORMAT_VERSION = 1
+# The `papers` model lends these to any model that is asked for the flat composer or the SVM scorer.
+FLAT, COMMITTEE = "flat.npz", "committee.npz"
 
 
 def gather(options: Options) -> dict[str, bytes]:
@@ -31,6 +33,9 @@ def gather(options: Options) -> dict[str, bytes]:
     if version != FORMAT_VERSION:
         raise UsageError(f"{options.model} has model format {version}; this release reads {FORMAT_VERSION}")
     files = _read_folder(str(SHIPPED / "shared")) | own
+    for name, needed in ((FLAT, options.composer == "flat"), (COMMITTEE, "svm" in (options.scorer or ""))):
+        if needed and name not in files:
+            files[name] = storage.read_bytes(SHIPPED / "papers" / name)
     if options.lexicon is not None:
         files[USER_FILE] = storage.read_bytes(options.lexicon)
     return files

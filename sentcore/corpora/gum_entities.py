@@ -31,7 +31,9 @@ def gum_mentions(rows: Rows) -> Iterator[GumMention]:
             if (alone or closing) and opened[chain := opening or closing]:
                 first, kind = opened[chain].pop()
                 words = range(first, word + 1)
-                yield GumMention(chain, kind, words, next(w for w in words if int(rows[w][6]) - 1 not in words))
+                yield GumMention(
+                    chain, kind, words, next(w for w in words if int(rows[w][6]) - 1 not in words)
+                )
 
 
 def gum_names(rows: Rows) -> list[int]:

@@ -34,16 +34,20 @@ class Reading(NamedTuple):
     ctx: Floats
 
 
+def open_session(graph: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Spark runs a task on every core
+    return onnxruntime.InferenceSession(
+        graph,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is five times slower
+    )
+
+
 class Encoder:
     def __init__(self, files: dict[str, bytes], lexicon: Lexicon) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Spark runs a task on every core
-        self._session = onnxruntime.InferenceSession(
-            files["encoder.onnx"],
-            options,
-            providers=["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is five times slower
-        )
+        self._session = open_session(files["encoder.onnx"])
         self._tables = arrays(files, "embeddings.npz")
         self._tokenizer = Tokenizer.from_buffer(files["tokenizer.json"])
         self._lexicon = lexicon

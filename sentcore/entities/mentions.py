@@ -1,44 +1,63 @@
 """Finds the markers (2009, section 1), and joins those of one name or compound into a mention."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numba import njit
 
 from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Ints, Mentions, Trees, Words
 from sentcore.entities.fillers import CALENDAR
+from sentcore.entities.names import LEGAL_SUFFIXES
 
 PERSONAL_PRONOUNS = frozenset(
-    (
-        "i me my myself we us our ourselves you your yourself yourselves he him his himself she her herself "
-        "it its itself they them their themselves"
-    ).split()
+    "i me my myself we us our ourselves you your yourself yourselves he him his himself she her herself "
+    "it its itself they them their themselves".split()
 )
-_NAME, _NOUN, _PRONOUN = (MENTION_KINDS.index(kind) for kind in ("name", "noun", "pronoun"))
-_NONE, _HYPHEN, _NUMBER = -1, -2, -3
-
-
-def _is(codes: Ints, names: tuple[str, ...], *wanted: str) -> Flags:
-    return np.isin(names, wanted)[codes]
+_PERSON, _ORGANIZATION, _PLACE, _NAME, _NOUN, _PRONOUN = range(len(MENTION_KINDS))
+# Words that are no mention, but may be part of one.
+_NONE, _LINK, _NUMBER, _SUFFIX, _TITLE = range(-1, -6, -1)
 
 
 def find_mentions(words: Words, trees: Trees) -> Mentions:
-    def spelled(listed: frozenset[str]) -> Flags:
-        return np.array([form.lower().rstrip(".") in listed for form in words.forms], bool)[words.form]
+    binds = np.isin(RELATIONS, ("compound", "flat", "goeswith", "nmod:desc"))[trees.relation]
+    return Mentions(*_join(_kinds(words, trees), trees.name_tag, trees.head, binds, words.sentence_bounds))
+
+
+def _kinds(words: Words, trees: Trees) -> Ints:
+    def spelled(test: Callable[[str], bool]) -> Flags:
+        return np.fromiter(map(test, words.forms), bool, len(words.forms))[words.form]
+
+    def listed(among: frozenset[str]) -> Flags:
+        return spelled(lambda form: form.lower().replace(".", "") in among)
 
     def of_class(*wanted: str) -> Flags:
-        return _is(trees.word_class, WORD_CLASSES, *wanted)
+        return np.isin(WORD_CLASSES, wanted)[trees.word_class]
 
-    has_letter = np.array([any(map(str.isalpha, form)) for form in words.forms], bool)[words.form]
+    has_letter = spelled(lambda form: any(map(str.isalpha, form)))
+    capital = spelled(lambda form: form[0].isupper())
     kind = np.full(len(words), _NONE, np.int32)
     kind[of_class("NUM")] = _NUMBER
-    kind[spelled(frozenset("-")) & (words.start == np.roll(words.end, 1))] = _HYPHEN
+    kind[spelled("-".__eq__) & (words.start == np.roll(words.end, 1))] = _LINK
     kind[of_class("NOUN", "PROPN") & has_letter] = _NOUN
-    kind[of_class("PROPN") & has_letter & ~spelled(CALENDAR)] = _NAME
-    expletive = _is(trees.relation, RELATIONS, "expl")
-    kind[of_class("PRON") & spelled(PERSONAL_PRONOUNS) & ~expletive] = _PRONOUN
+    proper = of_class("PROPN") & has_letter & ~listed(CALENDAR)
+    # "Finance" in "the Finance Ministry" is part of the name, where the other words are in lower case.
+    running_text = (
+        np.bincount(words.sentence, of_class("VERB", "NOUN") & ~capital, len(words.sentence_bounds)) > 0
+    )
+    leans_on_name = np.roll(proper & capital, -1) & (trees.head > np.arange(len(words))) & of_class("NOUN")
+    leans_on_name[words.sentence_bounds[:-1]] = False
+    kind[proper | (leans_on_name & capital & running_text[words.sentence] & ~listed(CALENDAR))] = _NAME
+    kind[of_class("PRON") & listed(PERSONAL_PRONOUNS) & (trees.relation != RELATIONS.index("expl"))] = (
+        _PRONOUN
+    )
     named = trees.name_tag > 0
     kind[named] = (trees.name_tag[named] - 1) // 2
-    binds = _is(trees.relation, RELATIONS, "compound", "flat", "goeswith", "nmod:desc")
-    return Mentions(*_join(kind, trees.name_tag, trees.head, binds, words.sentence_bounds))
+    is_name = (kind >= 0) & (kind <= _NAME)
+    after_name = np.roll(is_name, 1) | (np.roll(is_name, 2) & np.roll(spelled(lambda form: form in ",&"), 1))
+    inside_name = named & (trees.name_tag % 2 == 0)
+    kind[listed(LEGAL_SUFFIXES) & capital & after_name & ~inside_name] = _SUFFIX
+    kind[spelled("&".__eq__) & ~named & np.roll(is_name, 1) & np.roll(is_name, -1)] = _LINK
+    return kind
 
 
 @njit(cache=True)
@@ -49,38 +68,45 @@ def _join(
     count = 0
     for sentence in range(len(bounds) - 1):
         word, high = bounds[sentence], bounds[sentence + 1]
+        # "Prime Minister" in "Prime Minister Okafor" is her title, not someone else.
+        for before in range(high - 2, word - 1, -1):
+            if kind[before] == _NAME and (name_tag[before + 1] == 1 or kind[before + 1] == _TITLE):
+                kind[before] = _TITLE
         while word < high:
-            if kind[word] < 0:
-                word += 1
-                continue
-            end = _mention_end(kind, name_tag, head, binds, word, high)
-            top = end - 1
-            while word <= head[top] < end:
-                top = head[top]
-            # "President" in "President Okafor" is her title, not someone else.
-            is_title = kind[word] == _NAME and end < high and name_tag[end] == 1
-            if not is_title:
-                first[count], last[count], marker[count], kinds[count] = word, end, top, kind[word]
+            end = word + 1
+            if kind[word] >= 0:
+                end, kinds[count] = _grow(kind, name_tag, head, binds, word, high)
+                top = end - 1
+                while word <= head[top] < end:
+                    top = head[top]
+                first[count], last[count], marker[count] = word, end, top
                 count += 1
             word = end
     return first[:count], last[:count], marker[:count], kinds[:count]
 
 
 @njit(cache=True)
-def _mention_end(kind: Ints, name_tag: Ints, head: Ints, binds: Flags, word: int, high: int) -> int:
-    end = word + 1
-    if name_tag[word]:
-        while end < high and name_tag[end] == name_tag[word] + 1:
-            end += 1
-        return end
-    while end < high and kind[word] != _PRONOUN:
-        following = end + 1 if kind[end] == _HYPHEN and end + 1 < high else end
-        hangs_back = word <= head[following] < end
-        if (kind[word] == _NAME and kind[following] == _NUMBER and hangs_back) or (
-            kind[following] == kind[word]
-            and ((binds[end - 1] and head[end - 1] >= following) or (binds[following] and hangs_back))
-        ):  # a model's number
-            end = following + 1
-        else:
+def _grow(kind: Ints, name_tag: Ints, head: Ints, binds: Flags, word: int, high: int) -> tuple[int, int]:
+    """Where the mention that opens at `word` ends, and its kind."""
+    end, own = word + 1, kind[word]
+    while end < high and own != _PRONOUN:
+        skips = end + 1 < high and (kind[end] == _LINK or (kind[end] == _NONE and kind[end + 1] == _SUFFIX))
+        following = end + 1 if skips else end
+        other, hangs_back = kind[following], word <= head[following] < end
+        bound = (binds[end - 1] and head[end - 1] >= following) or (binds[following] and hangs_back)
+        if name_tag[end] > 0 and name_tag[end] % 2 == 0:
+            following = end
+        elif own == _NOUN:
+            if not (other == _NOUN and bound):
+                break
+        elif other == _SUFFIX:
+            own = _ORGANIZATION
+        elif own == _NAME and other in (_ORGANIZATION, _PLACE, _NAME) and (bound or skips):
+            own = other
+        elif not (
+            (own == _NAME and other == _NUMBER and hangs_back)  # a model's number
+            or (own != _PLACE and other == _NAME and (bound or skips))
+        ):
             break
-    return end
+        end = following + 1
+    return end, own

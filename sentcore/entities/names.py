@@ -17,7 +17,7 @@ TITLES = (
     | FEMALE_TITLES
     | frozenset("mx dr prof professor president chairman chairwoman senator sen rep gov governor".split())
 )
-_SILENT = re.compile(r"['’]s\b(?=\W*$)|['’.\u0300-\u036f]")
+_SILENT = re.compile(r"['’]s\b|['’.\u0300-\u036f]")
 
 
 def plain_words(name: str) -> list[str]:

@@ -1,6 +1,8 @@
 """Joins pronouns, and phrases like "the company", to what they stand for. Doubtful ones stay unresolved."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
 
 from sentcore.entities.names import FEMALE_TITLES, MALE_TITLES
 from sentcore.entities.references import Reference
@@ -13,11 +15,11 @@ _NEUTER = ("it", "its", "itself")
 _FIRMS = ("noun:company", "noun:firm")
 # Someone without a name may be who "he" or "she" means.
 _PEOPLE = frozenset(
-    "man woman boy girl guy lady child baby son daughter father mother dad mom mum husband wife brother "
-    "sister friend partner spokesman spokeswoman spokesperson official analyst economist dealer trader banker "
-    "source president minister chairman director manager owner officer doctor nurse lawyer judge teacher "
-    "student driver waiter waitress server chef author writer actor actress character victim suspect person "
-    "king queen leader player coach worker customer".split()
+    "man woman boy girl guy lady child baby son daughter father mother dad mom mum husband wife "
+    "brother sister friend partner spokesman spokeswoman spokesperson official analyst economist "
+    "dealer trader banker source president minister chairman director manager owner officer doctor "
+    "nurse lawyer judge teacher student driver waiter waitress server chef author writer actor "
+    "actress character victim suspect person king queen leader player coach worker customer".split()
 )
 # How far back to look: in sentences, and in mentions so that time stays linear.
 _SENTENCES, _MENTIONS = 3, 40
@@ -30,7 +32,11 @@ def join_pronouns(found: list[Reference]) -> None:
         if (title := r.before.rstrip(".")) in MALE_TITLES | FEMALE_TITLES
     }
     for place, reference in enumerate(found):
-        is_firm = reference.key in _FIRMS and reference.before == "the"
+        is_firm = (
+            reference.before == "the"
+            and reference.kind == "noun"
+            and (reference.key in _FIRMS or reference.text.istitle())
+        )
         if reference.kind != "pronoun" and not is_firm:
             continue
         word, antecedent = reference.text.lower(), None
@@ -40,7 +46,7 @@ def join_pronouns(found: list[Reference]) -> None:
             if r.sentence >= reference.sentence - _SENTENCES
         ]
         if is_firm:
-            antecedent = _only(r for r in earlier if r.kind == "organization" and _leads(r))
+            antecedent = _organization(reference, earlier)
         elif word in _GENDERS:
             antecedent = _person(reference, earlier, genders)
             if antecedent:
@@ -62,6 +68,14 @@ def _only(candidates: Iterable[Reference]) -> Reference | None:
     return by_key.popitem()[1] if len(by_key) == 1 else None
 
 
+def _organization(noun: Reference, earlier: list[Reference]) -> Reference | None:
+    """For "the company", the one that was lately a subject; for "the Bank", the one so named."""
+    named = [r for r in earlier if r.kind == "organization"]
+    if noun.key in _FIRMS:
+        return _only(filter(_leads, named))
+    return _only(r for r in named if noun.text in str(r.name).split())
+
+
 def _person(pronoun: Reference, earlier: list[Reference], genders: dict[str | None, str]) -> Reference | None:
     gender = _GENDERS[pronoun.text.lower()]
 
@@ -75,11 +89,9 @@ def _person(pronoun: Reference, earlier: list[Reference], genders: dict[str | No
 
     people = [r for r in earlier if fits(r)]
     # "President Okafor" and "a spokesman, Tom Reyes" are each one person.
-    for noun, name in zip(people, people[1:], strict=False):
+    for noun, name in pairwise(people.copy()):
         if noun.kind == "noun" and name.kind == "person" and name.first - noun.last < 2:
-            people[people.index(noun)] = Reference(
-                name.text, name.kind, noun.role, *_place(name), name.key, name.name
-            )
+            people[people.index(noun)] = replace(name, role=noun.role)
     if pronoun.role == "object" and not pronoun.text.lower().endswith("self"):  # "Ana thanked her" is not Ana
         subjects = [r for r in people if r.sentence == pronoun.sentence and _leads(r)]
         people = [r for r in people if not subjects or r.key != subjects[-1].key]
@@ -89,10 +101,6 @@ def _person(pronoun: Reference, earlier: list[Reference], genders: dict[str | No
             chosen = _only([r for r in here if _leads(r) or r.kind == "pronoun"] or here)
             return chosen if chosen and chosen.is_name else None
     return None
-
-
-def _place(reference: Reference) -> tuple[int, int, int, str]:
-    return reference.sentence, reference.first, reference.last, reference.before
 
 
 def _thing(pronoun: Reference, earlier: list[Reference]) -> Reference | None:

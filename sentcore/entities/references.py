@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Mentions, Trees, Words
-from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS
-from sentcore.entities.names import TITLES, name_key
+from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Floats, Mentions, Trees, Words
+from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS, INSTITUTIONS
+from sentcore.entities.names import LEGAL_SUFFIXES, TITLES, name_key
 
 SPEECH_VERBS = frozenset(
     "say tell add note write state comment explain remark reply ask tweet recall observe".split()
 )
+_NO_NAMES = LEGAL_SUFFIXES - {"ab", "ag", "sa", "se"} | {"user"}  # "@user" stands for any handle
 ROLES = ("other", "subject", "object", "speaker")
 _ROLE_OF = {"nsubj": 1, "nsubj:pass": 1, "obj": 2, "iobj": 2}
 _ROLE_CODES = np.array([_ROLE_OF.get(relation, 0) for relation in RELATIONS])
@@ -44,16 +45,18 @@ def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[
     sentence = words.sentence[mentions.first]
     opens = mentions.first == words.sentence_bounds[sentence]
     counted = ~opens & (trees.word_class[mentions.first - 1] == WORD_CLASSES.index("NUM"))
+    in_document = sentence - words.document_bounds[words.document[sentence]]
     columns = (
-        mentions.first, mentions.last, mentions.kind, role, sentence - words.document_bounds[words.document[sentence]],
+        mentions.first, mentions.last, mentions.kind, role, in_document,
         np.where(opens, -1, words.form[mentions.first - 1]), trees.lemma[mentions.last - 1], counted,
+        _tables_of_figures(words, trees)[sentence],
     )  # fmt: skip
     rows = list(zip(*(column.tolist() for column in columns), strict=True))
     form, spaced = words.form.tolist(), (words.start != np.roll(words.end, 1)).tolist()
     bounds = np.searchsorted(mentions.first, words.sentence_bounds[words.document_bounds]).tolist()
     for document in range(len(words.texts)):
         found = []
-        for first, last, kind, role_code, index, before, lemma, after_number in rows[
+        for first, last, kind, role_code, index, before, lemma, after_number, tabular in rows[
             bounds[document] : bounds[document + 1]
         ]:
             text = forms[form[first]]
@@ -66,6 +69,8 @@ def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[
                 _key_noun(reference, lower[form[last - 1]], trees.lemmas[lemma], after_number)
             elif reference.kind != "pronoun":
                 _key_name(reference)
+            if tabular and reference.key:
+                reference.kind = "filler"
             found.append(reference)
         _mark_bylines(found, words, document)
         yield found
@@ -88,8 +93,22 @@ def _key_name(reference: Reference) -> None:
         reference.text, reference.before, reference.kind = rest, title.lower(), "person"
     key = name_key(reference.text)
     reference.key, reference.name = f"name:{key}", reference.text
-    if (key in FILLER_NOUNS and reference.kind == "name") or key == "user":  # "@user" stands for any handle
+    if reference.text.lower() in INSTITUTIONS:
+        reference.kind, reference.key, reference.name = "noun", f"noun:{key}", key
+    elif key in _NO_NAMES or (reference.kind == "name" and (key in FILLER_NOUNS or len(key) == 1)):
         reference.kind = "filler"
+
+
+def _tables_of_figures(words: Words, trees: Trees) -> Flags:
+    """By sentence: whether it is a row like "Net 1,200 vs 900"."""
+
+    def count(*wanted: str) -> Floats:
+        return np.bincount(
+            words.sentence, np.isin(WORD_CLASSES, wanted)[trees.word_class], len(words.document)
+        )
+
+    figures = count("NUM")
+    return (figures >= 2) & (figures >= 0.3 * np.diff(words.sentence_bounds)) & (count("VERB", "AUX") == 0)
 
 
 def _mark_bylines(found: list[Reference], words: Words, document: int) -> None:

@@ -39,9 +39,12 @@ def _settle_headline(found: list[Reference]) -> None:
     if not headline or found[-1].sentence == 0:
         return
     story = {r.key: r for r in found if r.sentence}
+    shouts = all(r.text.isupper() for r in found if r.sentence == 0) and len(headline) > 1
     for reference in headline:
         if reference.key not in story:
             word = reference.text.lower()
             keys = (f"name:{name_key(reference.text)}", f"noun:{word}", f"noun:{word.removesuffix('s')}")
             if same := next((story[key] for key in keys if key in story), None):
                 reference.key, reference.kind, reference.name = same.key, same.kind, same.name
+            elif reference.kind == "name" and reference.text.isupper() and shouts:
+                reference.key, reference.kind, reference.name = f"noun:{word}", "noun", word

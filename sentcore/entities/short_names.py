@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from sentcore.entities.names import KNOWN_NAMES, LEGAL_SUFFIXES, plain_words
 from sentcore.entities.references import Reference
@@ -72,7 +73,7 @@ def _fuller_names(names: dict[str, _Name], found: list[Reference]) -> dict[str, 
                 short = names.get(f"name:{letters}")
                 if short and all(r.text.isupper() for r in short.references):
                     candidates[short.key][full.key] = full
-    for left, right in zip(found, found[1:], strict=False):
+    for left, right in pairwise(found):
         if _is_given_in_brackets(left, right):
             candidates[str(right.key)] = {str(left.key): names[str(left.key)]}
     fuller = {}

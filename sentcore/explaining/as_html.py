@@ -5,6 +5,7 @@ from html import escape
 from sentcore.explaining.outline import Data, branches, mention_heading, remark, share_rows, sign, verdict
 from sentcore.polarity import POLARITIES
 
+_BOX = "border:1px solid #9aa4ad;border-radius:4px;margin:2px;padding:2px;text-align:center"
 _TINTS = {"positive": "#cdeee0", "neutral": "#eef0f2", "negative": "#fadbd2"}
 
 
@@ -18,7 +19,7 @@ def as_html(data: Data) -> str:
         ]
         for mention in sentence["mentions"]:
             stack = "".join(
-                f'<li style="background:{_TINTS[z["polarity"]]}">{sign(z)} {z["weight"]:.0%} {escape(z["text"])}</li>'
+                f'<li style="{_tint(z)}">{sign(z)} {z["weight"]:.0%} {escape(z["text"])}</li>'
                 for z in mention["stack"]
             )
             heading = escape(mention_heading(mention))
@@ -34,11 +35,14 @@ def as_html(data: Data) -> str:
 def _box(node: Data, role: str) -> str:
     """A step is a box around its two sides, so the words still read from left to right."""
     inside = "".join(_box(side, side_role) for side_role, side in branches(node)) or escape(node["text"])
-    style = f"background:{_TINTS[node['polarity']]};border:1px solid #9aa4ad;border-radius:4px;margin:2px;padding:2px"
-    return (
-        f'<div style="{style};text-align:center" title="{escape(remark(role, node))}"><small>{sign(node)}</small>'
-        f'<div style="display:flex;align-items:flex-end;justify-content:center">{inside}</div></div>'
+    box = (
+        f'<div style="{_tint(node)};{_BOX}" title="{escape(remark(role, node))}"><small>{sign(node)}</small>'
     )
+    return f'{box}<div style="display:flex;align-items:end;justify-content:center">{inside}</div></div>'
+
+
+def _tint(node: Data) -> str:
+    return f"background:{_TINTS[node['polarity']]}"
 
 
 def _shares(shares: Data) -> str:

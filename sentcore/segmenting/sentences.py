@@ -61,7 +61,7 @@ def _mark_starts(traits: Ints, newlines: Ints, indent: Ints, start: Ints, end: I
     starts = np.zeros(len(traits), np.int8)
     for document in range(len(bounds) - 1):
         first, last = bounds[document], bounds[document + 1]
-        width = _widest_line(newlines, start, end, first, last)
+        full = _full_line(traits, newlines, start, end, first, last)
         opened = line = first
         ending = 0  # the traits of the mark that ended the sentence, while closing quotes follow it
         for word in range(first, last):
@@ -70,14 +70,18 @@ def _mark_starts(traits: Ints, newlines: Ints, indent: Ints, start: Ints, end: I
             trails = newlines[word] == 0 and (here & FACE or tags_close or (here & CLOSER and not spaced))
             if word == first or newlines[word] > 1:
                 starts[word] = 1
-            elif ending and not trails and _follows_ending(ending, traits[word - 1], here, spaced):
+            elif (
+                ending
+                and not trails
+                and _follows_ending(ending, traits[max(first, word - 2) : word + 1], spaced)
+            ):
                 starts[word] = not (word - opened == 2 and traits[opened] & DIGIT)  # "1." numbers a list
             elif here & CREDIT and word + 1 < last and traits[word + 1] & COLON and word - opened > 1:
                 starts[word] = 1  # a caption's credit
             elif newlines[word]:
                 filled = end[word - 1] - start[line] + 1 + end[word] - start[word]
                 deeper = indent[word] >= indent[line] + 2
-                starts[word] = _line_ends(traits[word - 1], here, deeper, filled, width)
+                starts[word] = _line_ends(traits[word - 1], here, deeper, filled, full)
             if not starts[word] and word - opened == MAX_WORDS:
                 opened = _last_pause(traits, word)
                 starts[opened] = 1
@@ -91,35 +95,40 @@ def _mark_starts(traits: Ints, newlines: Ints, indent: Ints, start: Ints, end: I
 
 
 @njit(cache=True)
-def _widest_line(newlines: Ints, start: Ints, end: Ints, first: int, last: int) -> int:
-    widest, line = 0, first
+def _full_line(traits: Ints, newlines: Ints, start: Ints, end: Ints, first: int, last: int) -> float:
+    """How long a line must be, with the next word, to have been wrapped."""
+    widest, line, wraps = 0, first, 0
     for word in range(first, last):
         if newlines[word]:
+            wraps += newlines[word] == 1 and traits[word] & LOWER != 0 and end[word] - start[line] >= 40
             line = word
         widest = max(widest, end[word] - start[line])
-    return widest
+    # Where lines plainly break in mid-sentence, an uneven margin is no sign of a headline.
+    return (0.5 if wraps > 1 else 0.8) * widest if 40 <= widest <= 132 else np.inf
 
 
 @njit(cache=True)
-def _follows_ending(ending: int, before: int, here: int, spaced: bool) -> bool:
-    if here & (PAUSE | STOP | BANG | ELLIPSIS) or not (spaced or here & UPPER):
+def _follows_ending(ending: int, around: Ints, spaced: bool) -> bool:
+    """`around` holds the traits of the two words before this one, and its own."""
+    here = around[-1]
+    runs_on = here & UPPER and around[0] & LOWER  # "broke.Then", but not "NRV.L"
+    if here & (PAUSE | STOP | BANG | ELLIPSIS) or not (spaced or runs_on):
         return False
     if ending & SHORTENED:
         return here & OPENER != 0
     if ending & ELLIPSIS:
         return spaced and here & UPPER != 0
-    return not (before & CLOSER and here & LOWER)  # "Why?" she asked
+    return not (around[-2] & CLOSER and here & LOWER)  # "Why?" she asked
 
 
 @njit(cache=True)
-def _line_ends(before: int, here: int, deeper: bool, filled: int, width: int) -> bool:
+def _line_ends(before: int, here: int, deeper: bool, filled: int, full: float) -> bool:
     """Whether a single line break ends a headline, list item or paragraph that has no full stop."""
     if before & JOINER:
         return False
-    wrapped = 40 <= width <= 132 and filled >= 0.8 * width
     if here & LOWER:
-        return not wrapped and filled < 30
-    return deeper or here & (BULLET | OPENER) != 0 or not wrapped
+        return filled < 30
+    return deeper or here & (BULLET | OPENER) != 0 or (filled < full and not here & JOINER)
 
 
 @njit(cache=True)

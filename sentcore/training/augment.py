@@ -23,6 +23,16 @@ _LOADED = (
     "Evil"
 ).split()
 _MIDDLES = ("Valley River Harbor Star Oak Choice Way Point Creek Dog Day Rock Hill Bear Price Home").split()
+_TRADES = (
+    "Industries Holdings Systems Energy Securities Airways Mining Steel Stores Media Brothers Resources "
+    "Technologies Services Pharmaceuticals Logistics Properties Chemical"
+).split()
+_FIELDS = (
+    "Finance Trade Energy Health Labor Transport Education Defense Housing Aviation Tourism Science".split()
+)
+_BODIES = (
+    "Ministry Department Commission Administration Agency Council Board Institute Authority Bureau".split()
+)
 _ENDINGS = {
     ORG: ("Bank Foods Holdings Capital Airlines Motors Brewing Partners Fund Records Cafe Insurance").split(),
     LOC: ["Road", "Street", "Bay", "Island", "Park", "Lake", "County", "Springs"],
@@ -40,6 +50,18 @@ def gather_names(tagged: list[Lesson], data: Path, rng: random.Random) -> Names:
         company = re.split(r",| Ltd| Limited| \(", row["Entity"])[0]
         if re.fullmatch(r"[A-Z][\w& ]+", company):
             names[ORG].add(tuple(f"{company} {rng.choice(_SUFFIXES)}".split()))
+    surnames = sorted(name[-1] for name in names[PER] if name[-1].istitle())
+    for _ in range(len(names[ORG]) // 4):
+        founders = rng.choice(("{0}", "{0}", "{0} {1}", "{0} & {1}", "{0} and {1}")).format(
+            *rng.sample(surnames, 2)
+        )
+        names[ORG].add(tuple(f"{founders} {rng.choice(_TRADES)} {rng.choice(_SUFFIXES[3:])}".split()))
+    places = sorted(names[LOC])
+    for field in _FIELDS:
+        for body in _BODIES:
+            names[ORG].add(
+                rng.choice(((field, body), (body, "of", field), (*rng.choice(places), field, body)))
+            )
     for tag, endings in _ENDINGS.items():
         for _ in range(len(names[tag]) // 8):
             middle = rng.sample(_MIDDLES, rng.randrange(2))

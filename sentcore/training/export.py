@@ -1,22 +1,17 @@
 """Writes a trained network as the files that `encoder.runtime` reads."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import torch
 from tokenizers import Tokenizer
-from torch import Tensor, nn
 
-from sentcore.document import NAME_TAGS, Floats
+from sentcore.document import NAME_TAGS
 from sentcore.segmenting.sentences import MAX_WORDS
 from sentcore.training.fitting import network_inputs
-from sentcore.training.graph import Graph, array
+from sentcore.training.graph import Graph, Seen, array, observe
 from sentcore.training.lessons import Lesson
-from sentcore.training.network import ARC_WIDTH, CTX_WIDTH, HEAD_WIDTH, SYNTAX_LAYERS, WIDTH, Layer, Network
-
-Seen = dict[nn.Module, Floats]
+from sentcore.training.network import ARC_WIDTH, CTX_WIDTH, HEAD_WIDTH, SYNTAX_LAYERS, WIDTH, Network
 
 
 def export(
@@ -29,7 +24,7 @@ def export(
 ) -> None:
     """`sample` sets the activations' scales, so it should hold every kind of text."""
     network.eval()
-    seen = _observe(network, [network_inputs([lesson], tokenizer, valence) for lesson in sample])
+    seen = observe(network, (network_inputs([lesson], tokenizer, valence) for lesson in sample))
     (folder / "encoder.onnx").write_bytes(_encoder(network, seen))
     pieces = array(network.pieces.weight)
     scales = np.abs(pieces).max(1).clip(min=1e-8) / np.float32(127)
@@ -45,32 +40,6 @@ def export(
     (folder / "lemma-rules.txt").write_bytes("\n".join(rules).encode())
 
 
-def _observe(network: Network, batches: list[list[Tensor]]) -> Seen:
-    """What each linear layer reads."""
-    rows = defaultdict(list)
-    hooks = [
-        module.register_forward_pre_hook(lambda module, inputs: rows[module].append(array(inputs[0][0])))
-        for module in network.modules()
-        if isinstance(module, nn.Linear)
-    ]
-    with torch.no_grad():
-        for batch in batches:
-            network(*batch)
-    for hook in hooks:
-        hook.remove()
-    return {module: np.concatenate(found) for module, found in rows.items()}
-
-
-def _layer(graph: Graph, states: str, layer: Layer, seen: Seen) -> str:
-    parts = graph.linears(states, seen[layer.query], layer.query, layer.key, layer.value)
-    attended = graph.op("MultiHeadAttention", *parts, num_heads=len(layer.query.bias) // HEAD_WIDTH)
-    [mixed] = graph.linears(attended, seen[layer.mix], layer.mix)
-    states = graph.norm(graph.op("Add", states, mixed), layer.mix_norm)
-    [inner] = graph.linears(states, seen[layer.up], layer.up)
-    [outer] = graph.linears(graph.op("Gelu", inner), seen[layer.down], layer.down)
-    return graph.norm(graph.op("Add", states, outer), layer.down_norm)
-
-
 def _encoder(network: Network, seen: Seen) -> bytes:
     graph = Graph()
     op = graph.op
@@ -82,7 +51,7 @@ def _encoder(network: Network, seen: Seen) -> bytes:
     states = graph.norm(op("Add", "words", op("Slice", array(network.positions), [0], length)), network.norm)
     after = []
     for layer in network.layers:
-        states = _layer(graph, states, layer, seen)
+        states = graph.layer(states, dict(layer.named_children()), seen, HEAD_WIDTH)
         after.append(states)
     dependent, head, label_dependent, label_head, tags = heads(
         after[SYNTAX_LAYERS - 1], "arc_dependent", "arc_head", "label_dependent", "label_head", "tags"

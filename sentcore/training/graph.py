@@ -1,13 +1,18 @@
 """A small builder of ONNX graphs whose linear layers are int8 with static scales."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import onnx
+import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from sentcore.document import Floats
+
+Seen = dict[nn.Module, Floats]
 
 # Seven-bit weights: full-range ones saturate on CPUs without VNNI.
 WEIGHT_LIMIT = 63
@@ -16,6 +21,22 @@ _CONTRIB = {"MatMulIntegerToFloat", "MultiHeadAttention", "Gelu"}
 
 def array(tensor: Tensor) -> Floats:
     return tensor.detach().numpy()
+
+
+def observe(model: nn.Module, calls: Iterable[Sequence[Any]]) -> Seen:
+    """What each linear layer reads in these calls, each of one text."""
+    rows = defaultdict(list)
+    hooks = [
+        module.register_forward_pre_hook(lambda module, inputs: rows[module].append(array(inputs[0][0])))
+        for module in model.modules()
+        if isinstance(module, nn.Linear)
+    ]
+    with torch.no_grad():
+        for arguments in calls:
+            model(*arguments)
+    for hook in hooks:
+        hook.remove()
+    return {module: np.concatenate(found) for module, found in rows.items()}
 
 
 class Graph:
@@ -61,6 +82,18 @@ class Graph:
             bias = array(layer.bias) + mean @ (weight - rounded * steps)
             outputs.append(self.op("MatMulIntegerToFloat", quantized, rounded, scale, steps, zero, "", bias))
         return outputs
+
+    def layer(self, states: str, parts: dict[str, nn.Module], seen: Seen, head_width: int) -> str:
+        """A transformer layer, for batches that have no padding."""
+
+        def through(x: str, *names: str) -> list[str]:
+            return self.linears(x, seen[parts[names[0]]], *(parts[name] for name in names))
+
+        heads = len(parts["query"].bias) // head_width
+        attended = self.op("MultiHeadAttention", *through(states, "query", "key", "value"), num_heads=heads)
+        states = self.norm(self.op("Add", states, *through(attended, "mix")), parts["mix_norm"])
+        inner = self.op("Gelu", *through(states, "up"))
+        return self.norm(self.op("Add", states, *through(inner, "down")), parts["down_norm"])
 
     def serialize(self, inputs: dict[str, list[Any]], outputs: dict[str, list[Any]]) -> bytes:
         """Names come with their shapes. Those of three axes are floats, and the others codes."""

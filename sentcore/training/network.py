@@ -120,6 +120,16 @@ def from_weights(weights: dict[str, Tensor]) -> Network:
     return network
 
 
+def parts_of(layer: nn.Module) -> dict[str, nn.Module]:
+    """A BERT or RoBERTa layer's parts, by their names in `Layer`."""
+    attention = layer.attention
+    return {
+        "query": attention.self.query, "key": attention.self.key, "value": attention.self.value,
+        "mix": attention.output.dense, "mix_norm": attention.output.LayerNorm,
+        "up": layer.intermediate.dense, "down": layer.output.dense, "down_norm": layer.output.LayerNorm,
+    }  # fmt: skip
+
+
 def pretrained() -> Network:
     from transformers import AutoModel
 
@@ -135,12 +145,6 @@ def pretrained() -> Network:
         )
     network.norm.load_state_dict(embeddings.LayerNorm.state_dict())
     for ours, theirs in zip(network.layers, base.encoder.layer, strict=True):
-        attention = theirs.attention
-        for part, source in (
-            (ours.query, attention.self.query), (ours.key, attention.self.key),
-            (ours.value, attention.self.value), (ours.mix, attention.output.dense),
-            (ours.mix_norm, attention.output.LayerNorm), (ours.up, theirs.intermediate.dense),
-            (ours.down, theirs.output.dense), (ours.down_norm, theirs.output.LayerNorm),
-        ):  # fmt: skip
-            part.load_state_dict(source.state_dict())
+        for name, source in parts_of(theirs).items():
+            getattr(ours, name).load_state_dict(source.state_dict())
     return network

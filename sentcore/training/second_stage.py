@@ -99,11 +99,11 @@ def teach(
         bounds_of(np.bincount(owner[rows[:, 0]], minlength=len(examples))) for rows in (mentions, nodes)
     )
     taught, plain = [], []
-    for document, example in enumerate(examples):
+    for document, (example, key) in enumerate(zip(examples, teacher_labels.keys(words), strict=True)):
         own = document_words(words, document)
         forms = [words.forms[f] for f in words.form[own]]
         spans = gold_spans(example, words.start[own], words.end[own], weights)
-        label = labels.get(teacher_labels.key(forms))
+        label = labels.get(key)
         if label and forms:
             own_mentions = mentions[slice(*mention_bounds[document : document + 2])] - (
                 own.start,
@@ -151,7 +151,7 @@ def lesson_passes(data: Path, analyzer: Analyzer) -> list[list[Lesson]]:
     rng, labels = random.Random(0), teacher_labels.read_cache()
     sets = first_stage.syntax_lessons(data)
     names = augment.gather_names([lesson for pool, _ in sets for lesson in pool], data, rng)
-    unlabelled = [Example(text) for text in teacher_labels.unlabelled_sentences(data)]
+    unlabelled = [Example(text) for text in teacher_labels.cached_sentences(data, labels)]
     for name in [*catalog.READERS, None]:
         examples = catalog.load(data, name, "train") if name else unlabelled
         if examples:

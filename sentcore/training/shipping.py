@@ -53,16 +53,10 @@ def export_network(data: Path, checkpoint: Path, encoder_folder: Path, svm_folde
     model_files.write(str(svm_folder), svms.as_files(*starting_weights(network)))
 
 
-def held_sample(data: Path, analyzer: Analyzer) -> svms.Sample:
-    """The text that the encoder and its teacher never saw."""
-    sets = [held for name in catalog.READERS if (held := catalog.load(data, name, "held"))]
-    examples = [example for held in sets for example in held]
-    weights = np.vstack([np.tile(lessons.polarity_weights(held), (len(held), 1)) for held in sets])
-    return svms.Sample(examples, analyzer.analyze(example.text for example in examples), weights)
-
-
 def fit_svms(data: Path, folder: Path) -> None:
     """Refits the SVMs that `export_network` left in `folder`."""
     options = Options(str(folder))
     files = model_files.gather(options)
-    model_files.write(str(folder), svms.fit(files, held_sample(data, Analyzer(files, options)), COST).files)
+    model_files.write(
+        str(folder), svms.fit(files, svms.held_sample(data, Analyzer(files, options)), COST).files
+    )

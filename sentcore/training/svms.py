@@ -7,13 +7,16 @@ correct those weights and many can overrule them. All is linear, and folds into 
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
 from sklearn.svm import LinearSVC
 
+from sentcore.analyzer import Analyzer
 from sentcore.composition.sequence import POL_FEATURES, SequenceComposer, SequenceWeights
+from sentcore.corpora import catalog
 from sentcore.corpora.example import Example
 from sentcore.document import Floats, Ints
 from sentcore.entities.contextual import ContextualScorer, MentionWeights, stack_shares
@@ -21,6 +24,7 @@ from sentcore.evaluation.matching import match_phrases, match_targets, match_tex
 from sentcore.linear import softmax, span_means
 from sentcore.model_files import FORMAT_VERSION, arrays, packed
 from sentcore.results import Analysis
+from sentcore.training.lessons import polarity_weights
 from sentcore.voices import SENTENCE_NEUTRAL_VOICE, voices
 
 # The sequences depend on the SVM's decisions for the steps below, so it is fitted again on its own.
@@ -34,6 +38,14 @@ class Sample(NamedTuple):
     examples: list[Example]
     analysis: Analysis
     weights: Floats  # by example and polarity
+
+
+def held_sample(data: Path, analyzer: Analyzer) -> Sample:
+    """The text that the encoder and its teacher never saw."""
+    sets = [held for name in catalog.READERS if (held := catalog.load(data, name, "held"))]
+    examples = [example for held in sets for example in held]
+    weights = np.vstack([np.tile(polarity_weights(held), (len(held), 1)) for held in sets])
+    return Sample(examples, analyzer.analyze(example.text for example in examples), weights)
 
 
 def refit(start: Floats, rows: Floats, gold: Ints, weight: Floats, cost: float) -> Floats:
@@ -72,7 +84,9 @@ def _split(flat: Floats, like: tuple[Floats, ...]) -> list[Floats]:
     return [part.reshape(model.shape) for part, model in zip(parts, like, strict=True)]
 
 
-def fit_sequence(start: SequenceWeights, sample: Sample, cost: float) -> SequenceWeights:
+def fit_sequence(
+    start: SequenceWeights, sample: Sample, cost: float, composer: type[SequenceComposer] = SequenceComposer
+) -> SequenceWeights:
     analysis, words = sample.analysis, sample.analysis.parsed.words
     texts, phrases = match_texts(sample.examples), match_phrases(analysis, sample.examples)
     weight = np.append(
@@ -85,7 +99,7 @@ def fit_sequence(start: SequenceWeights, sample: Sample, cost: float) -> Sequenc
         return start
     weights = start
     for _ in range(ROUNDS):
-        trace = SequenceComposer(weights).trace(analysis.parsed, analysis.priors, analysis.steps)
+        trace = composer(weights).trace(analysis.parsed, analysis.priors, analysis.steps)
         # A text of several sentences is the blend of their roots that gives a document its score.
         voice = voices(words.document, softmax(trace.decisions[analysis.steps.root]), SENTENCE_NEUTRAL_VOICE)
         shape = (len(words.texts), len(voice))
@@ -135,7 +149,9 @@ def fit(files: dict[str, bytes], sample: Sample, cost: float) -> Fitted:
     mentions = fit_mentions(
         MentionWeights(**arrays(files, "mentions.npz")), sample._replace(analysis=new), cost
     )
-    scores = ContextualScorer(mentions).score(
-        new.parsed, new.priors, new.steps, new.composition, new.mentions
-    )
-    return Fitted(as_files(steps, mentions), replace(new, mention_probabilities=scores))
+    return Fitted(as_files(steps, mentions), rescored(new, ContextualScorer(mentions)))
+
+
+def rescored(analysis: Analysis, scorer: ContextualScorer) -> Analysis:
+    stages = analysis.parsed, analysis.priors, analysis.steps, analysis.composition, analysis.mentions
+    return replace(analysis, mention_probabilities=scorer.score(*stages))

@@ -13,7 +13,10 @@ from transformers import AutoModel, AutoTokenizer
 
 from sentcore.corpora import catalog
 from sentcore.corpora.example import Example, Labelled
+from sentcore.encoder.runtime import open_session
+from sentcore.training.graph import Graph, observe
 from sentcore.training.lessons import PHRASE, SENTENCE, TARGET, polarity_weights
+from sentcore.training.network import parts_of
 from sentcore.training.schedule import batches_by_length, rate
 
 log = logging.getLogger(__name__)
@@ -45,12 +48,38 @@ class Teacher(nn.Module):
 
     def forward(self, texts: list[str]) -> tuple[Tensor, Tensor]:
         """Logits by text, piece, head and polarity; and each piece's character offsets."""
-        pieces = self.tokenizer(
+        pieces = self.pieces(texts)
+        states = self.body(pieces["input_ids"], pieces["attention_mask"]).last_hidden_state
+        return self.heads(states).unflatten(-1, (3, 3)), pieces["offset_mapping"]
+
+    def pieces(self, texts: list[str]) -> dict[str, Tensor]:
+        return self.tokenizer(
             texts, padding=True, truncation=True, max_length=160,
             return_offsets_mapping=True, return_tensors="pt",
         )  # fmt: skip
-        states = self.body(pieces["input_ids"], pieces["attention_mask"]).last_hidden_state
-        return self.heads(states).unflatten(-1, (3, 3)), pieces["offset_mapping"]
+
+
+class QuickTeacher:
+    """The teacher in int8, for texts of equally many pieces. `sample` sets the activations' scales."""
+
+    def __init__(self, teacher: Teacher, sample: list[str]) -> None:
+        seen, graph, config = observe(teacher, ([[text]] for text in sample)), Graph(), teacher.body.config
+        states = "pieces"
+        for layer in teacher.body.encoder.layer:
+            states = graph.layer(
+                states, parts_of(layer), seen, config.hidden_size // config.num_attention_heads
+            )
+        shape = ["texts", "pieces", config.hidden_size]
+        self._session = open_session(graph.serialize({"pieces": shape}, {states: shape}))
+        self.teacher = teacher
+
+    @torch.no_grad()
+    def __call__(self, texts: list[str]) -> tuple[Tensor, Tensor]:
+        pieces = self.teacher.pieces(texts)
+        [states] = self._session.run(
+            None, {"pieces": self.teacher.body.embeddings(pieces["input_ids"]).numpy()}
+        )
+        return self.teacher.heads(torch.from_numpy(states)).unflatten(-1, (3, 3)), pieces["offset_mapping"]
 
 
 def span_means(logits: Tensor, offsets: Tensor, spans: Tensor) -> Tensor:

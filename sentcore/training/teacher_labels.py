@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import random
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +17,7 @@ from sentcore.polarity import NTR
 from sentcore.segmenting import segment
 from sentcore.segmenting.markup import clean
 from sentcore.training.lessons import PHRASE, SENTENCE, TARGET, document_words
-from sentcore.training.schedule import batches_by_length
-from sentcore.training.teacher import Teacher, span_means
+from sentcore.training.teacher import QuickTeacher, Teacher, span_means
 
 log = logging.getLogger(__name__)
 
@@ -40,38 +40,54 @@ class TeacherLabel(NamedTuple):
     target: Floats  # by word
 
 
-def unlabelled_sentences(data: Path) -> list[str]:
-    rng = random.Random(0)
-    tweets = [detokenize(s.forms)[0] for s in treebanks.tweets_with_names(data)]
-    reviews = [s.text for s in treebanks.ewt(data, "train") if s.key.startswith(("reviews", "answers"))]
-    chosen = rng.sample(tweets, 6500) + rng.sample(reviews, 4000)
-    for texts, quota in (
-        (documents.abc_news(data), 5500),
-        (documents.wikinews(data), 2000),
-        ([row["DOCUMENT"] for row in documents.persent(data, "dev")], 2500),
-        (documents.imdb(data)[:2000], 5000),
-    ):
-        words = segment(texts)
-        bounds = words.sentence_bounds
-        fitting = np.flatnonzero((np.diff(bounds) > 2) & (np.diff(bounds) < 45)).tolist()
-        for s in rng.sample(fitting, quota):
-            chosen.append(texts[words.document[s]][words.start[bounds[s]] : words.end[bounds[s + 1] - 1]])
-    plain = (" ".join(clean(text).text.split()) for text in chosen)
+def _sentences(texts: list[str]) -> list[str]:
+    words = segment(texts)
+    first, last = words.sentence_bounds[:-1], words.sentence_bounds[1:]
+    fitting = (last - first > 2) & (last - first < 45)
+    places = zip(
+        words.document[fitting], words.start[first[fitting]], words.end[last[fitting] - 1], strict=True
+    )
+    return [texts[document][start:end] for document, start, end in places]
+
+
+def _unlabelled(data: Path) -> list[tuple[list[str], int]]:
+    """Each source's sentences, and how many of them the teacher labels."""
+    return [
+        ([detokenize(s.forms)[0] for s in treebanks.tweets_with_names(data)], 6500),
+        ([s.text for s in treebanks.ewt(data, "train") if s.key.startswith(("reviews", "answers"))], 4000),
+        (_sentences(documents.abc_news(data)), 5500),
+        (_sentences(documents.wikinews(data)), 2000),
+        (_sentences([row["DOCUMENT"] for row in documents.persent(data, "dev")]), 2500),
+        (_sentences(documents.imdb(data)[:2000]), 5000),
+    ]
+
+
+def _usable(data: Path, texts: Iterable[str]) -> list[str]:
+    plain = (" ".join(clean(text).text.split()) for text in texts)
     return [text for text in plain if not catalog.is_reserved(data, text)]
+
+
+def cached_sentences(data: Path, labels: dict[int, TeacherLabel]) -> list[str]:
+    """The sentences that have no label but the teacher's."""
+    words = segment(_usable(data, dict.fromkeys(text for texts, _ in _unlabelled(data) for text in texts)))
+    return [text for text, found in zip(words.texts, keys(words), strict=True) if found in labels]
 
 
 def texts_to_label(data: Path) -> list[str]:
     """Shuffled, so that a cache which holds only the first chunks is a fair sample."""
     rng = random.Random(0)
-    texts = unlabelled_sentences(data)
+    texts = _usable(data, [text for texts, quota in _unlabelled(data) for text in rng.sample(texts, quota)])
     for name, quota in LABELLED_QUOTAS.items():
         pool = catalog.load(data, name, "train")
         texts += [example.text for example in rng.sample(pool, min(quota, len(pool)))]
     return rng.sample(texts, len(texts))
 
 
-def key(forms: list[str]) -> int:
-    return int.from_bytes(hashlib.blake2b("\n".join(forms).encode(), digest_size=7).digest())
+def keys(words: Words) -> list[int]:
+    """A hash of each text's words."""
+    owned = (words.form[document_words(words, document)] for document in range(len(words.texts)))
+    spelled = ("\n".join(words.forms[form] for form in own).encode() for own in owned)
+    return [int.from_bytes(hashlib.blake2b(text, digest_size=7).digest()) for text in spelled]
 
 
 def chunk_path(number: int) -> Path:
@@ -86,32 +102,29 @@ def missing_chunks(data: Path) -> list[int]:
 def label(data: Path, checkpoint: Path, chunks: list[int]) -> None:
     teacher = Teacher().eval()
     teacher.load_state_dict(torch.load(checkpoint))
-    # Twice as fast. The layers that write to the residual stream have outliers, so scale by channel.
-    quantization = torch.ao.quantization
-    layers = {"encoder": quantization.per_channel_dynamic_qconfig}
-    teacher.body = quantization.quantize_dynamic(teacher.body, layers)
     texts = texts_to_label(data)
+    quick = QuickTeacher(teacher, texts[:100])
     CACHE.mkdir(parents=True, exist_ok=True)
     for number in chunks:
         if not chunk_path(number).exists():
             chunk = segment(texts[number * CHUNK_TEXTS : (number + 1) * CHUNK_TEXTS])
-            np.savez_compressed(chunk_path(number), **_label_chunk(teacher, chunk))
+            np.savez_compressed(chunk_path(number), **_label_chunk(quick, chunk))
             log.info("teacher: labelled chunk %d", number)
 
 
-@torch.no_grad()
-def _label_chunk(teacher: Teacher, words: Words) -> dict[str, np.ndarray]:
+def _label_chunk(quick: QuickTeacher, words: Words) -> dict[str, np.ndarray]:
     owned = [document_words(words, document) for document in range(len(words.texts))]
     by_word, by_text = np.zeros((len(words), 3, 3)), np.zeros((len(owned), 3))
-    lengths = [len(ids) for ids in teacher.tokenizer(words.texts)["input_ids"]]
-    for batch in batches_by_length(lengths, 400, random.Random(0)):
-        for document, logits, offsets in zip(batch, *teacher([words.texts[d] for d in batch]), strict=True):
+    lengths = quick.teacher.pieces(words.texts)["attention_mask"].sum(1).numpy()
+    for length in np.unique(lengths):
+        batch = np.flatnonzero(lengths == length)
+        for document, logits, offsets in zip(batch, *quick([words.texts[d] for d in batch]), strict=True):
             own = owned[document]
             spans = [(0, len(words.texts[document])), *zip(words.start[own], words.end[own], strict=True)]
             means = span_means(logits.flatten(1), offsets, torch.tensor(spans)).unflatten(1, (3, 3))
             by_text[document], by_word[own] = means[0, SENTENCE], means[1:]
     return {
-        "keys": np.array([key([words.forms[f] for f in words.form[own]]) for own in owned]),
+        "keys": np.array(keys(words)),
         "sizes": np.array([own.stop - own.start for own in owned], np.int16),
         "sentence": _pack(by_text),
         "phrase": _pack(by_word[:, PHRASE]),

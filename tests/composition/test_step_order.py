@@ -14,7 +14,8 @@ def test_a_head_joins_what_follows_it_and_then_what_comes_before():
     )
     steps, forms = plan_steps(tree.trees.head, tree.words.sentence_bounds), tree.words.texts[0].split()
     assert [" ".join(forms[a:b]) for a, b in zip(steps.first[6:], steps.last[6:], strict=True)] == [
-        "the film", "liked the film", "liked the film much", "never liked the film much", "We never liked the film much",
+        "the film", "liked the film", "liked the film much",
+        "never liked the film much", "We never liked the film much",
     ]  # fmt: skip
 
 

@@ -46,12 +46,14 @@ def test_a_name_is_never_stripped_to_nothing():
 
 
 def test_a_compound_is_one_mention_and_a_name_in_it_another():
-    sentence = "Zenda/PROPN/3/compound/B-ORG battery/NOUN/3/compound life/NOUN/4/nsubj impressed/VERB/0/root me/PRON/4/obj"
+    sentence = "Zenda/PROPN/3/compound/B-ORG battery/NOUN/3/compound life/NOUN/4/nsubj "
+    sentence += "impressed/VERB/0/root me/PRON/4/obj"
     assert resolved(sentence) == ["name:zenda", "noun:battery life", None]
 
 
 def test_title_surname_and_pronoun_join_the_full_name():
-    titled = "Ms/PROPN/2/nmod:desc Okafor/PROPN/3/nsubj/B-PER thanked/VERB/0/root her/PRON/5/nmod:poss team/NOUN/3/obj"
+    titled = "Ms/PROPN/2/nmod:desc Okafor/PROPN/3/nsubj/B-PER thanked/VERB/0/root "
+    titled += "her/PRON/5/nmod:poss team/NOUN/3/obj"
     assert resolved(OKAFOR, titled) == ["name:amara okafor"] * 3 + ["noun:team"]
     assert resolved(OKAFOR, titled, spoke("He", "", "PRON"))[-1] is None
 
@@ -84,3 +86,32 @@ def test_units_dates_and_bylines_are_fillers():
     byline = "By/ADP/2/case Linh/PROPN/0/root/B-PER Nguyen/PROPN/2/flat/I-PER"
     story = "Sales/NOUN/2/nsubj rose/VERB/0/root 4/NUM/4/nummod percent/NOUN/2/obl Monday/PROPN/2/obl"
     assert resolved(byline, story, column="entity_type") == ["filler", "noun", "filler", "filler"]
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("Halden/PROPN/6/nsubj/B-ORG ,/PUNCT/3/punct Inc./PROPN/1/appos", "name:halden"),
+        ("Reis/PROPN/6/nsubj/B-PER &/CCONJ/3/cc Co/PROPN/1/conj/B-ORG", "name:reis"),
+        (
+            "Energy/PROPN/2/compound/B-ORG Research/PROPN/3/compound/I-ORG Agency/PROPN/6/nsubj",
+            "name:energy research agency",
+        ),
+        ("The/DET/3/det Finance/NOUN/3/compound Ministry/PROPN/6/nsubj", "name:finance ministry"),
+        ("Prime/PROPN/2/compound Minister/PROPN/3/nmod:desc Okafor/PROPN/6/nsubj/B-PER", "name:okafor"),
+    ],
+)
+def test_a_name_is_whole_even_where_its_tags_are_not(name, key):
+    assert resolved(f"{name} has/AUX/6/aux now/ADV/6/advmod agreed/VERB/0/root") == [key]
+
+
+def test_a_bare_institution_is_the_one_just_named_or_else_a_noun():
+    bank = "The/DET/2/det Bank/PROPN/3/nsubj/B-ORG agreed/VERB/0/root"
+    assert resolved(NORVANE.replace("Corp", "Bank"), bank) == ["name:norvane power bank"] * 2
+    assert resolved(bank) == ["noun:bank"]
+
+
+def test_rows_of_figures_are_fillers():
+    assert resolved(
+        "Net/PROPN/0/root 120/NUM/1/nummod vs/ADP/4/case 90/NUM/2/nmod", column="entity_type"
+    ) == ["filler"]

@@ -47,4 +47,6 @@ def test_name_tags_are_the_best_that_are_well_formed(seed):
         for tags in itertools.product(range(7), repeat=3)
         if all(b in (0, 1, 3, 5) or a in (b - 1, b) for a, b in itertools.pairwise((0, *tags)))
     )
-    assert best_name_tags(scores)[0].tolist() == list(max(allowed, key=lambda t: scores[0, range(3), t].sum()))
+    assert best_name_tags(scores)[0].tolist() == list(
+        max(allowed, key=lambda t: scores[0, range(3), t].sum())
+    )

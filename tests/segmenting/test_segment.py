@@ -57,12 +57,14 @@ def test_offsets_point_into_the_text_as_given():
         ['"Why?" she asked.', ' "Because."', " He left."],
         ["great food.", " slow service!!! 😡", " never again #fail"],
         ["It broke.", "Then it leaked."],
+        ["Norvane <NRV.L> rose.", " Halden Foods Corporation\n(HFC) fell."],
         ["Loved it", "<br /><br />Truly"],
         ["Norvane wins contract", "\nNorvane won a contract on Monday to heat sixty hospitals in the north."],
         ["Pros:", "\n- light", "\n- cheap"],
         ["1. Open the box.", "\r\n2. Plug it in."],
         [
-            "The bank said on Monday that it had agreed to lend\nNorvane a further ten million for its plant near\nLyon.",
+            "The bank said on Monday that it had agreed to lend\n"
+            "Norvane a further ten million for its plant near\nLyon.",
             "\n    Terms were not given.",
         ],
     ],
