@@ -9,9 +9,11 @@ from sentcore.polarity import POLARITIES
 
 Z = 1.96
 COUNTS = ("documents", "mentions", *(f"{polarity}_mentions" for polarity in POLARITIES))
+# As doubles, counts are still exact, and add up faster than as DuckDB's 128-bit sums of integers.
 SUMS = ", ".join(
-    [*(f"coalesce(sum({name}), 0)::BIGINT AS {name}" for name in COUNTS), "sum(score_sum) AS score_sum"]
+    f"coalesce(sum({name}::DOUBLE), 0)::BIGINT AS {name}" for name in COUNTS if "neutral" not in name
 )
+SUMS += ", sum(score_sum) AS score_sum"
 # What every answer shows of an estimate.
 SHOWN = ", ".join(["score", "low", "high", *COUNTS])
 
@@ -20,10 +22,11 @@ def estimated(sums: str) -> str:
     """A query with the `SUMS`, plus `score`, `low`, `high`, and the `centre` and `variance` behind them."""
     return f"""(
         SELECT *,
+            mentions - positive_mentions - negative_mentions AS neutral_mentions,
             score_sum / nullif(documents, 0) AS score,
             score_sum / (documents + 2) AS centre,
             greatest((positive_mentions + negative_mentions) / mentions, abs(score)) AS mean_square,
-            ((documents * mean_square + 2) / (documents + 2) - centre ** 2) / (documents + 2) AS variance,
+            ((documents * mean_square + 2) / (documents + 2) - centre * centre) / (documents + 2) AS variance,
             {_interval("centre", "variance", 1, "low", "high")}
         FROM ({sums}))"""
 

@@ -10,7 +10,8 @@ from sentcore.analytics.selection import Selection
 READABLE = 240
 CANDIDATES = 5  # for each example shown
 SHOWN = "sentence, mention, evidence, evidence_start, evidence_end, doc_id"
-STRONGEST = "if(polarity = 'neutral', -abs(score), abs(score)) DESC, batch_date, doc_id, mention_index"
+STRENGTH = "if(polarity = 'neutral', -abs(score), abs(score)) DESC, batch_date"
+STRONGEST = f"{STRENGTH}, doc_id, mention_index"
 # The batch in which an entity has most mentions of a polarity, the latest of equals.
 RICHEST_BATCH = "max_by(batch_date, {0}::BIGINT << 24 | (batch_date - DATE '0001-01-01'))"
 
@@ -68,11 +69,18 @@ def with_example(selection: Selection, ranked: str, polarity: str) -> str:
 
 def sentences_of(selection: Selection, entity_id: str) -> str:
     """The query for an entity's strongest mentions, in each group."""
-    tables, polarity = selection.tables, selection.request.polarity
+    tables, polarity, limit = selection.tables, selection.request.polarity, selection.request.limit
+    condition = f"entity_id = {literal(entity_id)}"
+    dates = tables.column(f"SELECT DISTINCT batch_date FROM {selection.entities(condition)}")
+    # A first pass over few columns finds the few batches that are worth reading in full.
+    if polarity:
+        condition += f" AND polarity = {literal(polarity)}"
+    first = f"ORDER BY {STRENGTH} LIMIT {limit}"
+    if selection.group_column:
+        first = f"QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {STRENGTH}) <= {limit}"
     places = tables.keep(f"""
-        SELECT DISTINCT entity_id, grp, batch_date, {literal(polarity)}::VARCHAR AS polarity
-        FROM {selection.entities(f"entity_id = {literal(entity_id)}")}
-        WHERE {f"{polarity}_mentions" if polarity else "mentions"} > 0""")
-    dates = set(tables.column(f"SELECT batch_date FROM {places}"))
-    found = strongest(selection, places, dates, "grp", selection.request.limit, STRONGEST)
+        SELECT DISTINCT {literal(entity_id)} AS entity_id, grp, batch_date, {literal(polarity)} AS polarity
+        FROM (SELECT grp, batch_date FROM {selection.scan("mentions", condition, dates)} {first})""")
+    dates = tables.column(f"SELECT DISTINCT batch_date FROM {places}")
+    found = strongest(selection, places, dates, "grp", limit, STRONGEST)
     return f"SELECT grp, day, entity_id, polarity, score, {SHOWN} FROM {found} ORDER BY grp, {STRONGEST}"

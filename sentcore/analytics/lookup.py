@@ -10,6 +10,7 @@ from sentcore.entities.names import name_key
 from sentcore.errors import UsageError
 
 KINDS = ("name:", "noun:")
+LATEST_BATCHES = 28
 SUGGESTIONS = 3
 MIN_SIMILARITY = 0.86
 
@@ -83,10 +84,21 @@ def not_found(tables: Tables, names: Sequence[str]) -> str:
 
 
 def labels(tables: Tables, entity_ids: Iterable[str]) -> str:
-    """A table of `entity_id`, `entity` and `type`: the name and the type that most documents give it."""
-    votes = tables.keep(f"""
-        SELECT entity_id, entity_name, entity_type, sum(documents) AS documents
-        FROM {tables.scan("entities")} WHERE entity_id IN ({literals(entity_ids)}) GROUP BY ALL""")
+    """A table of `entity_id`, `entity` and `type`: the name and the type that most documents give it.
+
+    The latest batches decide, and the others are read only for an entity that is in none of those.
+    """
+    dates, lacking, found = [batch.batch_date for batch in tables.batches], set(entity_ids), []
+    for some in (dates[-LATEST_BATCHES:], dates[:-LATEST_BATCHES]):
+        if not found or (lacking and some):
+            found.append(
+                tables.keep(f"""
+                    SELECT entity_id, entity_name, entity_type, sum(documents) AS documents
+                    FROM {tables.scan("entities", some)} WHERE entity_id IN ({literals(lacking)})
+                    GROUP BY ALL""")
+            )
+            lacking.difference_update(tables.column(f"SELECT entity_id FROM {found[-1]}"))
+    votes = f"(FROM {' UNION ALL FROM '.join(found)})"
     name, kind = (
         f"""(SELECT entity_id, first({column} ORDER BY votes DESC, {column}) AS {label}
         FROM (SELECT entity_id, {column}, sum(documents) AS votes FROM {votes} GROUP BY ALL) GROUP BY ALL)"""

@@ -45,10 +45,9 @@ def totals(selection: Selection, types: Sequence[str], also: Sequence[str] = ())
     # A type is each document's guess. The majority decides, and then every document counts.
     return estimated(f"""
         SELECT grp, entity_id, {", ".join([SUMS, *also])}
-        FROM (SELECT *, if({wanted}, documents, 0) AS typed FROM {selection.entities()}) rows
-        GROUP BY grp, entity_id
-        HAVING sum(rows.documents) >= {selection.request.min_documents}
-            AND sum(typed) * 2 >= sum(rows.documents)""")
+        FROM {selection.entities()} rows GROUP BY grp, entity_id
+        HAVING sum(rows.documents::DOUBLE) >= {selection.request.min_documents}
+            AND sum(if({wanted}, 1, -1) * rows.documents::DOUBLE) >= 0""")
 
 
 def leaders(selection: Selection, rows: str, order: str) -> str:
@@ -58,11 +57,10 @@ def leaders(selection: Selection, rows: str, order: str) -> str:
     crowd every company out of the news.
     """
     tables, limit = selection.tables, selection.request.limit
+    place = f"row_number() OVER (PARTITION BY grp, {IS_NOUN} ORDER BY {order}, entity_id)"
     first = tables.keep(f"""
-        FROM (
-            SELECT *, row_number() OVER (PARTITION BY grp, {IS_NOUN} ORDER BY {order}, entity_id) AS rank
-            FROM {rows} QUALIFY rank <= {limit}
-        ) QUALIFY row_number() OVER (PARTITION BY grp ORDER BY rank, {IS_NOUN}) <= {limit}""")
+        FROM (SELECT *, {place} AS rank FROM {rows} QUALIFY rank <= {limit})
+        QUALIFY row_number() OVER (PARTITION BY grp ORDER BY rank, {IS_NOUN}) <= {limit}""")
     entity_ids = tables.column(f"SELECT DISTINCT entity_id FROM {first}")
     return tables.keep(f"FROM {first} JOIN {labels(tables, entity_ids)} USING (entity_id)")
 

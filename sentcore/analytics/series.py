@@ -67,7 +67,9 @@ def panel(selection: Selection, matches: Sequence[Match]) -> str:
 
 def overview(selection: Selection, every: str | None) -> str:
     """The corpus is estimated like an entity that each document mentions once."""
-    counts = ", ".join(f"count_if(polarity = '{p}')::BIGINT AS {p}_mentions" for p in POLARITIES)
+    counts = ", ".join(
+        f"count_if(polarity = '{p}')::BIGINT AS {p}_mentions" for p in ("positive", "negative")
+    )
     rows = estimated(f"""
         SELECT grp, {f"{_period(every)}," if every else ""} count(*) AS documents, count(*) AS mentions,
             {counts}, sum(score) AS score_sum, min(day) AS first_day, max(day) AS last_day

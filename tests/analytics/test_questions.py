@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from sentcore.analytics import ask
+from sentcore.analytics import ask, lookup
 from tests.analytics.folders import Story, publish
 
 
@@ -201,6 +201,13 @@ def test_capitals_tell_a_name_from_a_noun(query, news):
         assert query.columns("entity_id", news, "trend", typed) == [(entity_id,)]
     assert query.columns("entity_id", news, "trend", "target") == [("noun:target",)]
     assert "there is also name:target" in query.notes
+
+
+def test_an_entity_goes_by_its_latest_name_or_else_by_an_older_one(query, tmp_path, monkeypatch):
+    monkeypatch.setattr(lookup, "LATEST_BATCHES", 1)
+    publish(tmp_path, "2024-03-01", ["{NORVANE|1} and {Brightwell|1}"] * 2)
+    publish(tmp_path, "2024-03-02", ["{Norvane|1}"])
+    assert query.columns("entity", tmp_path, "mentioned") == [("Norvane",), ("Brightwell",)]
 
 
 def test_an_alias_finds_its_entity(query, tmp_path):
