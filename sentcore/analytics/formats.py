@@ -129,5 +129,10 @@ def _marked(row: dict[str, Any]) -> str:
     text, start, end = row["sentence"], row["evidence_start"], row["evidence_end"]
     if start is None or start < 0:
         return one_line(text, SENTENCE_WIDTH)
-    head = one_line(f"{text[:start]}[", SENTENCE_WIDTH * 2 // 3)
-    return head + one_line(f"{text[start:end]}]{text[end:]}", max(SENTENCE_WIDTH - len(head), CELL_WIDTH))
+    head, tail = (one_line(part, len(part)) for part in (f"{text[:start]}[", f"{text[start:end]}]{text[end:]}"))
+    if len(head) + len(tail) <= SENTENCE_WIDTH:
+        return head + tail
+    room = max(SENTENCE_WIDTH // 2, SENTENCE_WIDTH - len(tail))
+    head = head if len(head) <= room else f"… {head[-room:].split(' ', 1)[-1]}"
+    room = SENTENCE_WIDTH - len(head)
+    return head + (tail if len(tail) <= room else f"{tail[:room].rsplit(' ', 1)[0]} …")

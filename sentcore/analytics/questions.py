@@ -41,6 +41,8 @@ def answer(tables: Tables, request: Request) -> Answer:
     notes = [*plan.notes, *health.comparability(plan.selection), *health.revisions(selection)]
     if not len(rows):
         notes.append(_why_empty(plan.selection))
+    elif request.question == "movers":
+        notes += rankings.doubts(rows.to_pylist())
     return Answer(plan.title + describe(request), rows, notes)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sentcore.analytics import estimates, evidence
 from sentcore.analytics.estimates import SUMS, difference, estimated
@@ -114,6 +114,12 @@ def movers(selection: Selection, periods: Periods, types: Sequence[str]) -> str:
         evidence.with_example(recent, ranked, "if(change > 0, 'positive', 'negative')"),
         f"{shown}, {evidence.SHOWN}",
     )
+
+
+def doubts(movers: list[dict[str, Any]]) -> list[str]:
+    """Some entity always moves most, even when nothing has happened."""
+    unclear = movers and all(row["change_low"] <= 0 <= row["change_high"] for row in movers)
+    return ["Every mover's interval spans zero, so each of these changes may be chance."] if unclear else []
 
 
 def _in_order(ranked: str, shown: str) -> str:

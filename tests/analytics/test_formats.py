@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import duckdb
 import pyarrow as pa
@@ -67,6 +68,12 @@ def test_the_table_passes_no_control_character_to_the_terminal(query, tmp_path):
         text = query.text(folder, *arguments)
         assert "good" in text
         assert text.replace("\n", "").isprintable()
+
+
+def test_a_long_sentence_is_cut_down_around_its_evidence(query, tmp_path):
+    folder = publish(tmp_path, "2024-03-01", [f"{'Well ' * 100}{{Norvane|1}} is *good*{' indeed' * 100}"] * 2)
+    line = query.text(folder, "best").splitlines()[-1].strip()
+    assert re.fullmatch(r"… (Well ){10,20}Norvane is \[good\]( indeed){10,20} …", line)
 
 
 def test_json_holds_whatever_sql_can_give(query, news):

@@ -78,6 +78,7 @@ def test_movers_compare_the_last_week_with_the_28_days_before(query, news):
     fall, rise = query(news, "movers")
     assert (fall["entity"], fall["documents"], fall["documents_before"]) == ("Norvane", 8, 19)
     assert fall["change"] == pytest.approx(-0.8 - 13.2 / 19)
+    assert query.notes == ""
     assert fall["change_low"] < fall["change"] < fall["change_high"] < 0
     assert (fall["evidence"], rise["entity"], rise["evidence"]) == ("costly recall", "Brightwell", "won")
 
@@ -93,6 +94,7 @@ def test_the_baseline_is_exactly_28_days_and_a_stray_date_does_not_become_the_la
     }
     folder = publish(tmp_path, "2024-03-07", [Story(f"{{Norvane|{s}}}", day) for day, s in days.items()])
     assert query.columns("score_before documents_before documents", folder, "movers") == [(1, 2, 2)]
+    assert "may be chance" in query.notes
     assert "from 2024-02-29 to 2024-03-06" in query.text(folder, "movers")
 
 

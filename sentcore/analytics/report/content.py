@@ -56,6 +56,7 @@ def gather(tables: Tables, request: Request) -> Row:
         "groups": _largest(grouped, series.overview(grouped, None), "true"),
         "more_groups": len(tables.column(f"SELECT DISTINCT grp FROM {grouped.documents}")) > GROUPS,
         "week": week and week._asdict(),
+        "doubts": rankings.doubts(lists["movers"]),
         "baseline_days": BASELINE_DAYS,
         **{name: [_marked(row) for row in rows] for name, rows in lists.items()},
         "entities": _entities(whole, grouped, sorted(entity_ids), every),

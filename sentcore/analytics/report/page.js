@@ -115,6 +115,7 @@ function showOverview() {
   }
   const before = `the ${report.baseline_days} days before`;
   byId("week").textContent = week ? `${week.first} to ${week.last}, against ${before}.` : `No week has documents in ${before} it.`;
+  byId("week").append(...report.doubts.map((doubt) => ` ${doubt}`));
   showTable("moved", [NAME, ...MOVE], report.movers, week && "No entity is in enough documents of both periods.");
 }
 
