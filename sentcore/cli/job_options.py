@@ -62,6 +62,8 @@ def job(args: argparse.Namespace) -> Iterator[None]:
     logger = logging.getLogger("sentcore")
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
+    # py4j logs a stack trace to the root logger for each call that is cut short.
+    logging.root.addHandler(silence := logging.NullHandler())
     try:
         try:
             yield
@@ -73,3 +75,4 @@ def job(args: argparse.Namespace) -> Iterator[None]:
         raise
     finally:
         logger.removeHandler(handler)
+        logging.root.removeHandler(silence)

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -10,7 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from importlib.resources import files
 from pathlib import Path
 
-from py4j.protocol import Py4JError, Py4JJavaError
+from py4j.protocol import Py4JError, Py4JJavaError, Py4JNetworkError
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
 
@@ -45,7 +46,7 @@ def spark_context(master: str | None = None, settings: Mapping[str, str] = {}) -
             with _errors_to(log) if log else nullcontext():
                 context = _start(master, settings, submitted=submitted)
         yield context
-    except (Py4JError, PySparkException) as error:
+    except (Py4JError, PySparkException, ConnectionError) as error:
         explained = _explain(error, log)
         failed = isinstance(explained, RunFailedError)
         raise explained from None
@@ -71,7 +72,11 @@ def _start(master: str | None, settings: Mapping[str, str], *, submitted: bool) 
     for name in FORWARDED:
         if name in os.environ:
             conf.setIfMissing(f"spark.executorEnv.{name}", os.environ[name])
+    on_interrupt = signal.getsignal(signal.SIGINT)
     context = SparkContext(conf=conf)
+    # pyspark's own handler calls the JVM from within the call that it interrupts. `stop` ends the jobs.
+    if signal.getsignal(signal.SIGINT) is not on_interrupt:
+        signal.signal(signal.SIGINT, on_interrupt)
     if local:
         context.pythonExec = sys.executable
     elif not submitted:  # spark-submit has chosen already
@@ -108,6 +113,8 @@ def _errors_to(log: Path) -> Iterator[None]:
 def _explain(error: Exception, log: Path | None) -> Exception:
     """The cause of a failure, out of the two stack traces that wrap it."""
     report = error.java_exception.toString() if isinstance(error, Py4JJavaError) else str(error)
+    if isinstance(error, Py4JNetworkError | ConnectionError):
+        report = "its JVM has gone, perhaps for lack of memory"
     causes = PYTHON_ERROR.findall(report.partition("Traceback (most recent call last)")[2])
     kind, cause = causes[-1] if causes else ("", report.partition("\n")[0])
     if kind.endswith(".UsageError"):

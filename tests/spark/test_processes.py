@@ -15,6 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
 import pyspark
 import pytest
 
@@ -135,6 +136,22 @@ def test_a_killed_run_is_resumed_without_unlocking(sentcore, corpus, clean_run, 
     summary = sentcore(*arguments)
     assert 0 < summary["shards_resumed"] < summary["shards"]
     assert content(f"{bucket}/out") == clean_run
+
+
+@pytest.mark.parametrize(("victim", "status"), [("driver", 130), ("JVM", 1)])
+def test_an_interrupt_or_a_dead_jvm_gives_no_traceback(context, corpus, tmp_path, victim, status):
+    with started(
+        *COMMAND, "score", corpus, "--output", tmp_path, environment={"TMPDIR": str(tmp_path)}
+    ) as run:
+        assert any("scoring" in line for line in run.stderr)
+        if victim == "driver":
+            run.send_signal(signal.SIGINT)
+        else:
+            psutil.Process(run.pid).children()[0].kill()
+        errors = run.stderr.read()
+        assert run.wait() == status
+    assert errors.startswith("sentcore: ") and len(errors.splitlines()) <= 2
+    assert not any(content(tmp_path).values())
 
 
 def test_a_cluster_that_loses_a_worker(cluster, corpus, clean_run, bucket, s3_server, tmp_path):
