@@ -17,7 +17,7 @@ from sentcore.encoder.inputs import describe
 from sentcore.training.lessons import TAGS, UNLABELLED, Lesson
 from sentcore.training.network import BASE, Network, Outputs
 from sentcore.training.pruning import CUTS, Pruner
-from sentcore.training.schedule import batches_by_length, rate
+from sentcore.training.schedule import batches_by_length, quickest_precision, rate
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +87,9 @@ def fit(
     totals: dict[str, float] = defaultdict(float)
     network.train()
     for step, lessons in enumerate(batches):
-        found = losses(network, network(*network_inputs(lessons, tokenizer, valence)), lessons)
+        with quickest_precision():
+            outputs = network(*network_inputs(lessons, tokenizer, valence))
+        found = losses(network, Outputs(*(output.float() for output in outputs)), lessons)
         (torch.stack(list(found.values())).sum() / 40).backward()
         for group, scale in zip([*dense.param_groups, *sparse.param_groups], (1, 5, 1), strict=True):
             group["lr"] = peak_rate * scale * rate(step / len(batches))

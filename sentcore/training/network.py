@@ -35,7 +35,9 @@ class Layer(nn.Module):
             part(states).unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2)
             for part in (self.query, self.key, self.value)
         )
-        attended = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
+        # Spelled out, since the fused kernel's backward pass is slow on short sentences.
+        scores = (query @ key.transpose(2, 3) / HEAD_WIDTH**0.5).masked_fill(~present[:, None, None], -1e4)
+        attended = scores.softmax(-1) @ value
         states = self.mix_norm(states + self.mix(attended.transpose(1, 2).flatten(2)))
         return self.down_norm(states + self.down(functional.gelu(self.up(states))))
 

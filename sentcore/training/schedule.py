@@ -1,8 +1,15 @@
-"""Batches and learning rates, shared by the teacher and the encoder."""
+"""Batches, learning rates and precision, shared by the teacher and the encoder."""
 
 import random
 
+import torch
+
 WARM_UP = 0.05
+
+
+def quickest_precision() -> torch.autocast:
+    """Products in bfloat16 on a CPU that has them, where they are four times as quick."""
+    return torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
 
 
 def rate(progress: float) -> float:

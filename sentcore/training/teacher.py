@@ -5,6 +5,7 @@ The heads are linear and a span is the mean of its pieces, so one pass labels ev
 
 import logging
 import random
+from itertools import cycle, islice
 from pathlib import Path
 
 import torch
@@ -17,23 +18,20 @@ from sentcore.encoder.runtime import open_session
 from sentcore.training.graph import Graph, observe
 from sentcore.training.lessons import PHRASE, SENTENCE, TARGET, polarity_weights
 from sentcore.training.network import parts_of
-from sentcore.training.schedule import batches_by_length, rate
+from sentcore.training.schedule import batches_by_length, quickest_precision, rate
 
 log = logging.getLogger(__name__)
 
 BASE = "FacebookAI/roberta-base"
 # Frozen layers need no backward pass, which is two thirds of a layer's cost.
-FROZEN_LAYERS = 5
-# Sentences from each set: one pass over these takes about an hour of one core.
+FROZEN_LAYERS = 3
+BATCH_PIECES = 800
+PEAK_RATE = 5e-5
+# Sentences drawn from each set. A quota above a set's size goes round it again.
 QUOTAS = {
-    "sst": 2200, "dynasent-1": 3100, "dynasent-2": 620, "tweeteval": 1600, "nyt": 2200,
-    "vader-tweets": 600, "restaurants": 1700, "laptops": 1300, "mams": 1300, "newsmtsc-rw": 3000,
-    "sentfin": 2400, "dong": 250, "opener": 250, "huliu": 200,
-}  # fmt: skip
-# A second, short pass teaches it the nouns and kinds of sentence that the public sets leave out.
-SECOND_QUOTAS = {
-    "written": 3400, "sst": 150, "dynasent-1": 200, "tweeteval": 120, "nyt": 250, "restaurants": 200,
-    "laptops": 250, "mams": 200, "newsmtsc-rw": 350, "sentfin": 350,
+    "sst": 5000, "dynasent-1": 6200, "dynasent-2": 1260, "tweeteval": 3200, "nyt": 5500, "vader-tweets": 1500,
+    "pros-cons": 300, "restaurants": 4000, "laptops": 4000, "mams": 4300, "newsmtsc-rw": 8500,
+    "sentfin": 9000, "dong": 800, "opener": 700, "huliu": 1000, "written": 9000,
 }  # fmt: skip
 
 
@@ -41,8 +39,9 @@ class Teacher(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = AutoModel.from_pretrained(
-            BASE, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
-        )
+            BASE, add_pooling_layer=False, attn_implementation="eager",
+            attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0,
+        )  # fmt: skip
         self.heads = nn.Linear(self.body.config.hidden_size, 9)
         self.tokenizer = AutoTokenizer.from_pretrained(BASE)
 
@@ -106,40 +105,33 @@ def _loss(example: Example, weights: Tensor, logits: Tensor, offsets: Tensor) ->
 
 def train(data: Path, checkpoint: Path) -> None:
     torch.manual_seed(0)
-    model = Teacher()
-    one_pass(model, data, QUOTAS, 5e-5, checkpoint.with_suffix(".partial"))
-    one_pass(model, data, SECOND_QUOTAS, 2.5e-5, checkpoint.with_suffix(".partial"))
-    checkpoint.with_suffix(".partial").rename(checkpoint)
-
-
-def one_pass(model: Teacher, data: Path, quotas: dict[str, int], peak_rate: float, checkpoint: Path) -> None:
-    rng = random.Random(0)
+    model, rng = Teacher(), random.Random(0)
     items = []
-    for name, quota in quotas.items():
+    for name, quota in QUOTAS.items():
         pool = [e for e in catalog.load(data, name, "train") if e.polarity is not None or e.targets]
         weights = torch.from_numpy(polarity_weights(pool))
-        items += [(e, weights) for e in rng.sample(pool, min(quota, len(pool)))]
+        items += [(e, weights) for e in islice(cycle(rng.sample(pool, len(pool))), quota)]
     model.body.embeddings.requires_grad_(False)
     model.body.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
     lengths = [len(ids) for ids in model.tokenizer([e.text for e, _ in items])["input_ids"]]
-    # Batches of one length hold few sets, so each step sums several small ones.
-    batches = batches_by_length(lengths, 200, rng)
+    batches = batches_by_length(lengths, BATCH_PIECES, rng)
     body = [p for p in model.body.parameters() if p.requires_grad]
-    peaks = (peak_rate, 10 * peak_rate)
     optimizer = torch.optim.AdamW([{"params": body}, {"params": model.heads.parameters()}], fused=True)
     running = 1.1
     for step, batch in enumerate(batches):
-        logits, offsets = model([items[i][0].text for i in batch])
-        loss = sum(_loss(*items[i], logits[row], offsets[row]) for row, i in enumerate(batch))
-        (torch.as_tensor(loss) / 16).backward()
-        running += 0.01 * (torch.as_tensor(loss).item() / len(batch) - running)
-        if step % 2:
-            for group, peak in zip(optimizer.param_groups, peaks, strict=True):
-                group["lr"] = peak * rate(step / len(batches))
-            nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
+        with quickest_precision():
+            logits, offsets = model([items[i][0].text for i in batch])
+        rows = zip(batch, logits.float(), offsets, strict=True)
+        loss = torch.stack([_loss(*items[i], *row) for i, *row in rows])
+        (loss.sum() / 32).backward()
+        running += 0.02 * (loss.mean().item() - running)
+        for group, scale in zip(optimizer.param_groups, (1, 10), strict=True):
+            group["lr"] = PEAK_RATE * scale * rate(step / len(batches))
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
         if step % 50 == 0:
             log.info("teacher: batch %d of %d, loss %.3f", step, len(batches), running)
         if step % 400 == 399 or step == len(batches) - 1:
-            torch.save(model.state_dict(), checkpoint)
+            torch.save(model.state_dict(), checkpoint.with_suffix(".partial"))
+    checkpoint.with_suffix(".partial").rename(checkpoint)
