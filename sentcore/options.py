@@ -6,7 +6,7 @@ from sentcore.errors import UsageError
 
 MODELS = ("contextual", "papers")
 PARSERS = ("embedded", "stanza", "conllu")
-COMPOSERS = ("sequence", "grammar")
+COMPOSERS = ("sequence", "flat", "grammar")
 SCORERS = ("contextual", "compos", "dist", "svm", "dist+svm")
 
 

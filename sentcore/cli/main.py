@@ -23,6 +23,7 @@ COMMANDS: tuple[str, ...] = (
     "parse",
     "evaluate",
     "train",
+    "fetch-stanza",
 )  # fmt: skip
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -43,7 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=ShowVersion, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        command = import_module(f"sentcore.cli.{name}")
+        command = import_module(f"sentcore.cli.{name.replace('-', '_')}")
         command.add_parser(subparsers)
         subparsers.choices[name].set_defaults(run=command.run)
     return parser
@@ -69,4 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # As in `sentcore parse FILE | head`. Python flushes once more on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+    except OSError as error:  # a full disk, or a store that is down
+        print(f"sentcore: {error}", file=sys.stderr)
+        return SentcoreError.exit_code
     return status

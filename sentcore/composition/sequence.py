@@ -18,7 +18,8 @@ MAX_SLICES = 8
 # The `pol` features: each slice's polarity by position, and then the two decisions just below,
 # by which side the dependent is on.
 _PAIRS = MAX_SLICES * 4
-POL_FEATURES = _PAIRS + 5 * 5 * 2
+PAIR_COUNT = 5 * 5
+POL_FEATURES = _PAIRS + PAIR_COUNT * 2
 
 
 class SequenceWeights(NamedTuple):
@@ -40,7 +41,8 @@ class Trace(NamedTuple):
 
 
 def word_slices(word_class: Ints, priors: Priors) -> Ints:
-    slices = np.where(priors.reverser, REV, priors.polarity).astype(np.int8)
+    # A polar reverser makes a slice of its polarity, as "lost" and "destroyed" do in the paper's example 2.
+    slices = np.where(priors.reverser & (priors.polarity == NTR), REV, priors.polarity).astype(np.int8)
     # Emoticons are often tagged as punctuation, and do make a slice.
     slices[(word_class == WORD_CLASSES.index("PUNCT")) & (slices == NTR)] = NO_SLICE
     return slices
@@ -64,15 +66,25 @@ class SequenceComposer:
         ctx[steps.root] = span_means(project(parsed.ctx, weights.root_ctx), bounds, bounds[:-1], bounds[1:])
         bias = weights.bias[(steps.parent < 0).astype(np.int8)]
         decisions = ctx + bias
-        features = _decide(word_slices(parsed.trees.word_class, priors), steps, weights.pol, decisions)
+        slices, no_tags = (
+            word_slices(parsed.trees.word_class, priors),
+            np.empty((len(steps.head), 0), np.int32),
+        )
+        features = decide(slices, steps, no_tags, False, weights.pol, decisions)
         return Trace(features, ctx, bias, decisions)
 
 
 @njit(cache=True)
-def _decide(word_slice: Ints, steps: Steps, weights: Floats, decisions: Floats) -> Ints:
-    """Adds the `pol` features' weights to each node's decision, bottom-up, and returns the features."""
+def decide(
+    word_slice: Ints, steps: Steps, tags: Ints, bypass: bool, weights: Floats, decisions: Floats
+) -> Ints:
+    """Adds the features' weights to each node's decision, bottom-up, and returns the features.
+
+    Each of a step's `tags` opens a block of PAIR_COUNT features, one for each pair of decisions below.
+    With `bypass`, a word keeps the decision that it came with, and punctuation changes none.
+    """
     words = len(word_slice)
-    features = np.full((len(decisions), MAX_SLICES + 1), -1, np.int16)
+    features = np.full((len(decisions), MAX_SLICES + 1 + tags.shape[1]), -1, np.int16)
     as_slice = np.empty(len(decisions), np.int8)  # how each node reads to the step above it
     for node in range(len(decisions)):
         row, step = features[node], node - words
@@ -83,9 +95,15 @@ def _decide(word_slice: Ints, steps: Steps, weights: Floats, decisions: Floats) 
             head, inner = steps.head[step], steps.head_node[step]
             joined, before = as_slice[steps.dependent_node[step]], steps.dependent[step] < head
             _extend(features[inner], joined, before, row)
-            row[MAX_SLICES] = _PAIRS + (as_slice[inner] * 5 + joined) * 2 + before
+            pair = as_slice[inner] * 5 + joined
+            row[MAX_SLICES] = _PAIRS + pair * 2 + before
+            for group in range(tags.shape[1]):
+                row[MAX_SLICES + 1 + group] = tags[step, group] + pair
+            if bypass and joined == NO_SLICE:
+                row[:], decisions[node], as_slice[node] = features[inner], decisions[inner], as_slice[inner]
+                continue
         for feature in row:
-            if feature >= 0:
+            if feature >= 0 and not (bypass and step < 0):
                 for polarity in range(3):
                     decisions[node, polarity] += weights[feature, polarity]
         label = np.argmax(decisions[node])

@@ -1,10 +1,12 @@
 """The default parser: the encoder's own heads."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from sentcore.document import RELATIONS, Ints, Parsed, Trees, Words, distinct
 from sentcore.encoder.lemmas import apply_rule
-from sentcore.encoder.runtime import Encoder
+from sentcore.encoder.runtime import Encoder, Reading
 from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
 from sentcore.segmenting import segment
@@ -19,10 +21,11 @@ class EmbeddedParser:
     def parse(self, texts: list[str]) -> Parsed:
         return self.parse_words(segment(texts))
 
-    def parse_words(self, words: Words) -> Parsed:
+    def parse_words(self, words: Words, amend: Callable[[Reading], Reading] = lambda r: r) -> Parsed:
+        """`amend` lets another parser overrule the heads' outputs before they are decoded."""
         head, relation, word_class, rule, name_tag = np.empty((5, len(words)), np.int32)
         ctx = np.empty((len(words), self._encoder.ctx_width), np.float32)
-        for reading in self._encoder.read(words):
+        for reading in map(amend, self._encoder.read(words)):
             word, heads = reading.word, best_trees(reading.arcs)
             head[word] = np.where(heads < 0, -1, heads + word[:, :1])
             relation[word], word_class[word] = reading.relation, reading.word_class
