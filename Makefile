@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: run test test-platforms dist soak lint java evaluate ablation benchmark papers model
+.PHONY: run test test-platforms dist soak lint java evaluate ablation benchmark papers lexicon model
 
 run: .venv/runtime.done java
 	@$(BIN)/sentcore score examples/corpus.jsonl --output output/example --date 2025-03-07 --replace \
@@ -53,6 +53,9 @@ papers: .venv/runtime.done
 
 benchmark: .venv/benchmark.done java $(PEER_MODEL)
 	@$(BIN)/python benchmarks/job.py $(DATA) $(abspath $(PEER_MODEL)) $(if $(CORPUS),--corpus $(CORPUS))
+
+lexicon: .venv/training.done
+	$(BIN)/python scripts/build_lexicon.py $(DATA)
 
 model: .venv/training.done
 	$(BIN)/python scripts/build_model.py $(DATA) build

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import sentcore
 from sentcore.errors import UsageError
 from sentcore.model_files import SHIPPED
+from sentcore.options import COMPOSERS, MODELS, SCORERS
 from sentcore.polarity import POLARITIES
 
 TEXTS = [
@@ -121,3 +122,26 @@ def test_scoring_needs_neither_torch_nor_spark():
 
 def test_the_models_fit_in_30_megabytes():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 30e6
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("composer", COMPOSERS)
+def test_every_composer_and_scorer_works_with_either_model(model, composer):
+    for scorer in SCORERS:
+        if (model, scorer) == ("papers", "contextual"):
+            with pytest.raises(UsageError, match="reads ctx"):
+                sentcore.load(model, composer=composer, scorer=scorer)
+            continue
+        analyzer = sentcore.load(model, composer=composer, scorer=scorer)
+        tables = analyzer.analyze(["The lamp is awful.", *TEXTS]).tables()
+        assert tables["sentences"]["polarity"][0].as_py() == "negative"
+        assert sum(tables["mentions"][f"p_{p}"].to_numpy() for p in POLARITIES) == pytest.approx(1)
+        assert len(analyzer.analyze([""]).tables()["mentions"]) == 0
+        assert "lamp" in str(analyzer.explain("The lamp is awful."))
+
+
+def test_nouns_and_verbs_lose_their_endings_and_nothing_more(analyzer):
+    trees = analyzer.parse(
+        ["The companies published galaxies of viruses, and the geese had broken batteries."]
+    ).trees
+    assert {"company", "publish", "galaxy", "virus", "goose", "battery"} <= set(trees.lemmas)

@@ -3,16 +3,19 @@
 import numpy as np
 from hypothesis import strategies as st
 
+from sentcore.composition.steps import plan_steps
 from sentcore.document import (
     NAME_TAGS,
     WORD_CLASSES,
     Parsed,
+    Priors,
     Trees,
     Words,
     bounds_of,
     distinct,
     relation_code,
 )
+from sentcore.polarity import SIGNS
 
 
 def parsed(*sentences):
@@ -54,3 +57,20 @@ def projective_heads(draw, most=12):
 
     hang(0, len(heads), -1)
     return np.array(heads, np.int32)
+
+
+def priors_of(signs):
+    """A sign for each word: `+`, `=` or `-`, then `~` for a reverser. A bare `~` is a neutral one."""
+    signs = signs.split()
+    polarity = np.array([SIGNS.index(sign.rstrip("~") or "=") for sign in signs], np.int8)
+    return Priors(polarity, np.array(["~" in sign for sign in signs]), np.zeros(len(signs), np.int8))
+
+
+def stages(tree, signs):
+    """What a composer takes."""
+    found = parsed(tree)
+    return found, priors_of(signs), plan_steps(found.trees.head, found.words.sentence_bounds)
+
+
+def spelt(polarities):
+    return " ".join(SIGNS[polarity] for polarity in polarities)

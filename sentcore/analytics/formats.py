@@ -129,7 +129,9 @@ def _marked(row: dict[str, Any]) -> str:
     text, start, end = row["sentence"], row["evidence_start"], row["evidence_end"]
     if start is None or start < 0:
         return one_line(text, SENTENCE_WIDTH)
-    head, tail = (one_line(part, len(part)) for part in (f"{text[:start]}[", f"{text[start:end]}]{text[end:]}"))
+    head, tail = (
+        one_line(part, len(part)) for part in (f"{text[:start]}[", f"{text[start:end]}]{text[end:]}")
+    )
     if len(head) + len(tail) <= SENTENCE_WIDTH:
         return head + tail
     room = max(SENTENCE_WIDTH // 2, SENTENCE_WIDTH - len(tail))

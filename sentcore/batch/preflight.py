@@ -20,6 +20,7 @@ from sentcore.batch.sources.survey import Survey
 from sentcore.batch.staging import Stage, new_run_id
 from sentcore.batch.store import Store, open_store
 from sentcore.batch.tally import Tally
+from sentcore.errors import UsageError
 from sentcore.model_files import fingerprints, gather
 from sentcore.storage import absolute
 
@@ -41,6 +42,9 @@ class Preflight:
         check_kept_names(request.source.keep)
         not_input = [absolute(uri) for uri in (request.aliases, request.options.lexicon) if uri]
         listing = list_inputs(request.inputs, request.source.format, not_input)
+        parsed = next((file.uri for file in listing.files if file.format == "conllu"), None)
+        if parsed and request.options.parser != "conllu":
+            raise UsageError(f"{parsed} is CoNLL-U; add --parser conllu")
         next(read_rows(listing.files[0], request.source), None)
         model = gather(request.options)
         check_model(model, request.options)

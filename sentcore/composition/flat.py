@@ -24,7 +24,7 @@ class FlatModel(NamedTuple):
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Any]) -> Self:
-        return cls(**arrays | {"template": Template(*arrays["template"].tolist())})
+        return cls(**arrays)._replace(template=Template(*arrays["template"].tolist()))
 
 
 class FlatComposer:

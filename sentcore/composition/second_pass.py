@@ -54,7 +54,7 @@ def _mask_runs(words: Ints, odd: int) -> None:
             continue
         if words[start] == odd == NTR:
             before, after = words[start - 1] if start else NTR, words[end] if end < len(words) else NTR
-            if before == after or before == NTR or after == NTR:
+            if before in (after, NTR) or after == NTR:
                 words[start:end] = after if before == NTR else before
         elif words[start] == odd and end - start <= LONGEST_ISLAND:
             words[start:end] = NEG - odd

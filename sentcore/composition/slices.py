@@ -38,7 +38,7 @@ class Template(NamedTuple):
 def sequence_features(
     template: Template, trees: Trees, priors: Priors, first: Ints, last: Ints
 ) -> tuple[Ints, Ints]:
-    """The bounds of each span's features, and the features. One is `position * width + its place in a slice`."""
+    """Bounds by span, and the features. One is `position * width + its place in a slice`."""
     slices = word_slices(trees.word_class, priors)
     values = {"wsd": priors.ambiguity, "pos": trees.word_class, "syn": trees.relation}
     columns, size = [slices.astype(np.int32)], SLICE_KINDS
@@ -55,7 +55,7 @@ def sequence_features(
 
 
 def as_matrix(bounds: Ints, features: Ints, known: Ints) -> sparse.csr_array:
-    """By span and `known` feature, which are sorted. Others are dropped: a long span matches as far as it can."""
+    """By span and `known` feature, which are sorted. So a long span matches as far as it can."""
     column = np.searchsorted(known, features).clip(max=len(known) - 1)
     present = (known[column] == features).astype(np.float32)
     return sparse.csr_array((present, column.astype(np.int32), bounds), (len(bounds) - 1, len(known)))

@@ -1,4 +1,4 @@
-"""The 2010 paper's three gold standards (section 4.1). MPQA is for research only: nothing shipped learns from it."""
+"""The 2010 paper's three gold standards (section 4.1). Nothing shipped may learn from MPQA."""
 
 import html
 import re

@@ -45,7 +45,7 @@ def describe(forms: list[str], tokenizer: Tokenizer, valence: Callable[[str], in
     spellings = [_spelling(form, shape) for form, shape in zip(forms, shapes, strict=True)]
     pieces = np.zeros((len(forms), MAX_PIECES), np.int32)
     for row, encoding in zip(pieces, tokenizer.encode_batch_fast(spellings, add_special_tokens=False)):  # noqa: B905
-        ids = encoding.ids or [tokenizer.token_to_id("[UNK]")]
+        ids = encoding.ids or tokenizer.encode("[UNK]", add_special_tokens=False).ids
         # The last piece is the ending, which tells the word class.
         row[: len(ids)] = ids if len(ids) <= MAX_PIECES else [*ids[: MAX_PIECES - 1], ids[-1]]
     shape = np.array([2 * _SHAPE_CODES[s] for s in shapes], np.int32) + (pieces[:, 1] > 0)

@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 
 from sentcore.document import Floats, Ints, Words
 from sentcore.encoder.inputs import describe
+from sentcore.encoder.lemmas import Lemmatizer
 from sentcore.lexicon import Lexicon
 from sentcore.model_files import arrays
 
@@ -29,7 +30,7 @@ class Reading(NamedTuple):
     arcs: Floats  # by sentence, dependent and head; here position 0 is the root's head
     relation: Ints
     word_class: Ints
-    lemma: Ints  # into `Encoder.lemma_rules`
+    lemma: Ints  # into `Lemmatizer.rules`
     name_scores: Floats  # and by tag
     ctx: Floats
 
@@ -51,7 +52,7 @@ class Encoder:
         self._tables = arrays(files, "embeddings.npz")
         self._tokenizer = Tokenizer.from_buffer(files["tokenizer.json"])
         self._lexicon = lexicon
-        self.lemma_rules: list[str] = files["lemma-rules.txt"].decode().split("\n")
+        self.lemmatizer = Lemmatizer(files)
         self.ctx_width: int = self._session.get_outputs()[-1].shape[-1]
 
     def read(self, words: Words) -> Iterator[Reading]:

@@ -1,4 +1,4 @@
-"""The 2009 paper's scorers: measure each (sub)context of a marker's stack, and add up by weight (section 3.3)."""
+"""Measures each (sub)context of a marker's stack, and adds up by weight (2009, section 3.3)."""
 
 from collections.abc import Callable
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Floats, Mentions, Trees, Words
+from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Mentions, Trees, Words
 from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS, INSTITUTIONS
 from sentcore.entities.names import LEGAL_SUFFIXES, TITLES, name_key
 
@@ -102,7 +102,7 @@ def _key_name(reference: Reference) -> None:
 def _tables_of_figures(words: Words, trees: Trees) -> Flags:
     """By sentence: whether it is a row like "Net 1,200 vs 900"."""
 
-    def count(*wanted: str) -> Floats:
+    def count(*wanted: str) -> Ints:
         return np.bincount(
             words.sentence, np.isin(WORD_CLASSES, wanted)[trees.word_class], len(words.document)
         )

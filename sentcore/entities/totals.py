@@ -48,7 +48,7 @@ def document_entities(mentions: pa.Table, keys: list[str]) -> pa.Table:
 
 def _groups(table: pa.Table, columns: list[str]) -> tuple[Ints, Ints]:
     """Each group's first row, and each row's group, in the order that the groups appear."""
-    code = np.zeros(len(table), np.int64)
+    code: Ints = np.zeros(len(table), np.int64)
     for name in columns:
         code = _numbered(pa.array(code * len(table) + _numbered(table[name].combine_chunks())))
     return np.unique(code, return_index=True)[1], code

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sentcore.document import RELATIONS, Ints, Parsed, Trees, Words, distinct
-from sentcore.encoder.lemmas import apply_rule
+from sentcore.document import RELATIONS, WORD_CLASSES, Ints, Parsed, Trees, Words, distinct
 from sentcore.encoder.runtime import Encoder, Reading
 from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
@@ -33,14 +32,16 @@ class EmbeddedParser:
             name_tag[word] = best_name_tags(reading.name_scores)
         relation[relation == _ROOT] = _PARATAXIS  # a second main clause
         relation[head < 0] = _ROOT
-        lemmas, lemma = self._lemmas(words, rule)
+        lemmas, lemma = self._lemmas(words, word_class, rule)
         trees = Trees(word_class, lemmas, lemma, head, relation, name_tag)
         return Parsed(words, trees, ctx)
 
-    def _lemmas(self, words: Words, rule: Ints) -> tuple[list[str], Ints]:
-        rules = self._encoder.lemma_rules
-        pairs, pair = np.unique(words.form.astype(np.int64) * len(rules) + rule, return_inverse=True)
-        lemmas, lemma = distinct(
-            [apply_rule(words.forms[p // len(rules)], rules[p % len(rules)]) for p in pairs.tolist()]
+    def _lemmas(self, words: Words, word_class: Ints, rule: Ints) -> tuple[list[str], Ints]:
+        lemmatize = self._encoder.lemmatizer
+        sizes = max(len(words.forms), 1), len(WORD_CLASSES), len(lemmatize.rules)
+        kinds, kind = np.unique(
+            np.ravel_multi_index((words.form, word_class, rule), sizes), return_inverse=True
         )
-        return lemmas, lemma[pair]
+        rows = np.column_stack(np.unravel_index(kinds, sizes)).tolist()
+        lemmas, lemma = distinct([lemmatize(words.forms[form], *tags) for form, *tags in rows])
+        return lemmas, lemma[kind]

@@ -37,7 +37,7 @@ class GivenDocument(NamedTuple):
 
 
 def adopt(documents: list[GivenDocument], encoder: Encoder) -> Parsed:
-    """Long sentences are cut, and trees made projective. The encoder finds names in documents that tag none."""
+    """Cuts long sentences and makes trees projective. The encoder finds names where none are tagged."""
     sentences = [sentence for document in documents for sentence in document.sentences]
     given = [word for sentence in sentences for word in sentence]
     start, end, word_class, head, relation, name_tag = (
@@ -67,9 +67,9 @@ def adopt(documents: list[GivenDocument], encoder: Encoder) -> Parsed:
     parsed = EmbeddedParser(encoder).parse_words(words, amend)
     document = words.document[words.sentence]
     has_names = np.bincount(document, name_tag != NO_TAG, len(documents)) > 0
-    name_tag = well_formed(np.where(has_names[document], name_tag.clip(min=0), parsed.trees.name_tag), pieces)
+    names = well_formed(np.where(has_names[document], name_tag.clip(min=0), parsed.trees.name_tag), pieces)
     lemmas, lemma = distinct([word.lemma.lower() for word in given])
-    return replace(parsed, trees=replace(parsed.trees, lemmas=lemmas, lemma=lemma, name_tag=name_tag))
+    return replace(parsed, trees=replace(parsed.trees, lemmas=lemmas, lemma=lemma, name_tag=names))
 
 
 def _cut(bounds: Ints) -> Ints:
@@ -91,7 +91,7 @@ def _arcs(word: Ints, head: Ints, guessed: Floats) -> Floats:
 
 
 def token_spans(start: int, token: str, forms: list[str]) -> list[tuple[int, int]]:
-    """The offsets of a token's words. Where they do not spell it ("won't" as "will not"), each has them all."""
+    """The offsets of a token's words. If they do not spell it ("won't", "will not"), each has them all."""
     if sum(map(len, forms)) != len(token):
         return [(start, start + len(token))] * len(forms)
     return list(pairwise(accumulate(map(len, forms), initial=start)))

@@ -16,7 +16,7 @@ def best_name_tags(scores: Floats) -> Ints:
     best[0], best[0, 0] = -np.inf, 0
     for sentence in range(sentences):
         for word in range(size):
-            leader = np.argmax(best[word])
+            leader = int(np.argmax(best[word]))
             for tag in range(count):
                 before = leader
                 if tag > 0 and tag % 2 == 0:

@@ -30,7 +30,7 @@ def _library() -> ModuleType:
         import stanza
     except ImportError:
         raise UsageError(
-            "Stanza is not installed; install the extra with pip install 'sentcore[stanza]'"
+            "Stanza is not installed; in sentcore's folder, run pip install '.[stanza]'"
         ) from None
     return stanza
 

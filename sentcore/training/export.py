@@ -7,6 +7,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from sentcore.document import NAME_TAGS
+from sentcore.encoder.lemmas import RULES_FILE
 from sentcore.segmenting.sentences import MAX_WORDS
 from sentcore.training.fitting import network_inputs
 from sentcore.training.graph import Graph, Seen, array, observe
@@ -37,7 +38,7 @@ def export(
         opening=array(network.opening),
     )
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-    (folder / "lemma-rules.txt").write_bytes("\n".join(rules).encode())
+    (folder / RULES_FILE).write_bytes("\n".join(rules).encode())
 
 
 def _encoder(network: Network, seen: Seen) -> bytes:

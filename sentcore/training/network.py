@@ -111,7 +111,8 @@ class Network(nn.Module):
         relation = head["relation"](functional.gelu(head["label_dependent"](syntax) + governor))
         tags = functional.gelu(head["tags"](syntax))
         ctx = functional.gelu(head["ctx"](states))
-        return Outputs(arcs, relation, *(head[n](tags) for n in ("word_class", "lemma", "name_tag")), ctx)
+        word_class, lemma, name_tag = (head[name](tags) for name in ("word_class", "lemma", "name_tag"))
+        return Outputs(arcs, relation, word_class, lemma, name_tag, ctx)
 
 
 def from_weights(weights: dict[str, Tensor]) -> Network:

@@ -74,9 +74,9 @@ def taught_spans(gold: Floats, label: TeacherLabel, mentions: Ints, nodes: Ints)
     )
     free = ~((mentions[:, :1] < last) & (mentions[:, 1:2] > first)).any(1)
     share = np.where(mentions[free, 2] < _NOUN, 2.5, 1.0)  # names are what analysts ask about
-    weight = MENTIONS_WEIGHT * (0.4 if len(first) else 1) * share / max(share.sum(), 2.5)
+    share *= MENTIONS_WEIGHT * (0.4 if len(first) else 1) / max(share.sum(), 2.5)
     first, last = mentions[free, :2].T
-    spans.append(_soft(TARGET, first, last, _means(label.target, first, last), weight))
+    spans.append(_soft(TARGET, first, last, _means(label.target, first, last), share))
     if not (kind == PHRASE).any():
         first, last = nodes.T
         # The teacher learned its phrases from film reviews alone, so long steps lean on the sentence.
@@ -98,7 +98,8 @@ def teach(
     mention_bounds, node_bounds = (
         bounds_of(np.bincount(owner[rows[:, 0]], minlength=len(examples))) for rows in (mentions, nodes)
     )
-    taught, plain = [], []
+    taught: list[Lesson] = []
+    plain: list[Lesson] = []
     for document, (example, key) in enumerate(zip(examples, teacher_labels.keys(words), strict=True)):
         own = document_words(words, document)
         forms = [words.forms[f] for f in words.form[own]]

@@ -4,8 +4,9 @@ import hashlib
 import logging
 import random
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -17,18 +18,21 @@ from sentcore.polarity import NTR
 from sentcore.segmenting import segment
 from sentcore.segmenting.markup import clean
 from sentcore.training.lessons import PHRASE, SENTENCE, TARGET, document_words
+from sentcore.training.splices import splice
 from sentcore.training.teacher import QuickTeacher, Teacher, span_means
 
 log = logging.getLogger(__name__)
 
 CACHE = Path(__file__).parents[2] / "data" / "teacher-labels"
-CHUNK_TEXTS = 2000
+CHUNK_TEXTS = 4000
 STEPS_PER_LOGIT = 8  # the cache holds int8
-# Labelled texts gain the labels that their set lacks: a sentence's, or its other nouns'.
-LABELLED_QUOTAS = {
-    "sst": 1500, "dynasent-1": 3100, "dynasent-2": 630, "tweeteval": 1600, "nyt": 3000, "vader-tweets": 1500,
-    "pros-cons": 2500, "restaurants": 2640, "laptops": 2680, "mams": 4280, "newsmtsc-rw": 4500,
-    "sentfin": 5000, "dong": 1500, "opener": 1700, "huliu": 4000,
+# Labelled texts gain the labels that their set lacks, such as their other nouns'. These sets give a sample.
+LABELLED_QUOTAS = {"sst": 5000, "pros-cons": 10000, "dong": 3500}
+# Sets of one kind, and how many sentences are spliced from them.
+SPLICE_QUOTAS = {
+    "dynasent-1 dynasent-1 dynasent-2 restaurants opener": 20000, "laptops huliu": 7000,
+    "mams restaurants": 4000, "tweeteval tweeteval vader-tweets": 5000, "nyt newsmtsc-rw": 11000,
+    "sentfin": 7000, "written": 12000,
 }  # fmt: skip
 
 
@@ -52,14 +56,19 @@ def _sentences(texts: list[str]) -> list[str]:
 
 def _unlabelled(data: Path) -> list[tuple[list[str], int]]:
     """Each source's sentences, and how many of them the teacher labels."""
-    return [
-        ([detokenize(s.forms)[0] for s in treebanks.tweets_with_names(data)], 6500),
-        ([s.text for s in treebanks.ewt(data, "train") if s.key.startswith(("reviews", "answers"))], 4000),
-        (_sentences(documents.abc_news(data)), 5500),
-        (_sentences(documents.wikinews(data)), 2000),
-        (_sentences([row["DOCUMENT"] for row in documents.persent(data, "dev")]), 2500),
-        (_sentences(documents.imdb(data)[:2000]), 5000),
+    rng = random.Random(0)
+    sources = [
+        ([detokenize(s.forms)[0] for s in treebanks.tweets_with_names(data)], 11000),
+        ([s.text for s in treebanks.ewt(data, "train")], 10000),
+        (_sentences(documents.abc_news(data)), 13000),
+        (_sentences(documents.wikinews(data)), 5000),
+        (_sentences([row["DOCUMENT"] for row in documents.persent(data, "dev")]), 7000),
+        (_sentences(documents.imdb(data)[:4000]), 18000),
     ]
+    for names, quota in SPLICE_QUOTAS.items():
+        texts = [example.text for name in names.split() for example in catalog.load(data, name, "train")]
+        sources.append((splice(texts, quota, rng), quota))
+    return sources
 
 
 def _usable(data: Path, texts: Iterable[str]) -> list[str]:
@@ -76,10 +85,11 @@ def cached_sentences(data: Path, labels: dict[int, TeacherLabel]) -> list[str]:
 def texts_to_label(data: Path) -> list[str]:
     """Shuffled, so that a cache which holds only the first chunks is a fair sample."""
     rng = random.Random(0)
-    texts = _usable(data, [text for texts, quota in _unlabelled(data) for text in rng.sample(texts, quota)])
-    for name, quota in LABELLED_QUOTAS.items():
+    drawn = (rng.sample(texts, min(quota, len(texts))) for texts, quota in _unlabelled(data))
+    texts = _usable(data, chain.from_iterable(drawn))
+    for name in catalog.READERS:
         pool = catalog.load(data, name, "train")
-        texts += [example.text for example in rng.sample(pool, min(quota, len(pool)))]
+        texts += [example.text for example in rng.sample(pool, LABELLED_QUOTAS.get(name, len(pool)))]
     return rng.sample(texts, len(texts))
 
 
@@ -112,7 +122,7 @@ def label(data: Path, checkpoint: Path, chunks: list[int]) -> None:
             log.info("teacher: labelled chunk %d", number)
 
 
-def _label_chunk(quick: QuickTeacher, words: Words) -> dict[str, np.ndarray]:
+def _label_chunk(quick: QuickTeacher, words: Words) -> dict[str, Any]:
     owned = [document_words(words, document) for document in range(len(words.texts))]
     by_word, by_text = np.zeros((len(words), 3, 3)), np.zeros((len(owned), 3))
     lengths = quick.teacher.pieces(words.texts)["attention_mask"].sum(1).numpy()

@@ -2,7 +2,9 @@
 
 import io
 import lzma
+import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, TextIO
 
 import pyarrow as pa
@@ -19,6 +21,7 @@ from sentcore.storage import locate, needed
 
 BUFFER_BYTES = 4 << 20  # each read of S3 is a request
 PARQUET_ROWS = 256
+NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
 
 
 def read_rows(file: InputFile, settings: SourceSettings) -> Iterator[Row]:
@@ -36,6 +39,8 @@ def read_rows(file: InputFile, settings: SourceSettings) -> Iterator[Row]:
             with _as_text(source, file, settings) as stream:
                 if file.format == "text":
                     yield _read_text(stream, file, settings)
+                elif file.format == "conllu":
+                    yield from _read_conllu(stream, file, settings)
                 elif file.format in ("csv", "tsv"):
                     yield from read_delimited(stream, file.uri, settings, tabs=file.format == "tsv")
                 else:
@@ -62,6 +67,20 @@ def _read_text(stream: TextIO, file: InputFile, settings: SourceSettings) -> Row
     if UNDECODED.search(text) or 4 * text.count("\0") > len(text):
         return Unreadable(wrong_encoding(settings.encoding))
     return {settings.text_columns[0]: text, "file_name": file.uri.rpartition("/")[2]}
+
+
+def _read_conllu(stream: TextIO, file: InputFile, settings: SourceSettings) -> Iterator[Row]:
+    """Each `# newdoc` comment opens a document, and may give its id."""
+    opening: re.Match[str] | None = None
+    lines: list[str] = []
+    for line in chain(stream, ["# newdoc"]):
+        if not (found := NEW_DOCUMENT.match(line)):
+            lines.append(line)
+            continue
+        if opening or any(own.strip() and not own.startswith("#") for own in lines):
+            row = _read_text(io.StringIO("".join(lines)), file, settings)
+            yield row | {DEFAULT_ID_COLUMN: opening and opening[1]} if isinstance(row, dict) else row
+        opening, lines = found, []
 
 
 def _read_parquet(source: pa.NativeFile, file: InputFile, settings: SourceSettings) -> Iterator[Row]:

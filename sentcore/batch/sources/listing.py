@@ -15,7 +15,7 @@ from sentcore.storage import absolute, is_s3, locate, needed
 
 EXTENSIONS = {
     ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".tsv": "tsv", ".tab": "tsv",
-    ".parquet": "parquet", ".pq": "parquet", ".txt": "text", ".text": "text", ".conllu": "text",
+    ".parquet": "parquet", ".pq": "parquet", ".txt": "text", ".text": "text", ".conllu": "conllu",
 }  # fmt: skip
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd", ".zstd": "zstd", ".lz4": "lz4", ".xz": "xz"}
 ADVICE = {".xlsx": "save it as CSV UTF-8", ".xls": "save it as CSV UTF-8", ".zip": "unpack it"}

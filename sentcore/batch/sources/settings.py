@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from sentcore.errors import UsageError
 
-FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "text")
+FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "text", "conllu")
 KEPT_TYPES = ("string", "int", "float", "decimal", "bool", "date", "timestamp", "list")
 DEFAULT_ID_COLUMN = "id"
 MAX_CHARACTERS = 6_000_000

@@ -1,5 +1,6 @@
 """Learns the lexicon, writes its files, and measures it."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sentcore.document import Flags
+from sentcore.encoder.lemmas import DICTIONARY_FILE
 from sentcore.lexicon.entries import ENTRIES_FILE, FORMS_FILE, Entry, WordForm
 from sentcore.polarity import NTR, POLARITIES, SIGNS
 from sentcore.training.lexicon import (
@@ -24,7 +26,7 @@ SHIPPED = Path(__file__).parents[2] / "models" / "shared"
 
 
 def build(data: Path, output: Path = SHIPPED, cache: Path = Path("build/lexicon")) -> dict[str, float]:
-    """Writes the lexicon's two files into `output`. Returns its counts, and held-out figures in percent."""
+    """Writes the lexicon and the lemmas' dictionary into `output`. Returns counts and percentages."""
     counts = usage.form_counts(data)
     listed = [term for term in labels.ratings(data) if term.isascii() and term.replace(" ", "").isalpha()]
     net = wordnet.with_words(wordnet.read(), [*listed, *(word for word in counts if counts[word] > 1)])
@@ -38,6 +40,7 @@ def build(data: Path, output: Path = SHIPPED, cache: Path = Path("build/lexicon"
     output.mkdir(parents=True, exist_ok=True)
     _write(output / ENTRIES_FILE, Entry._fields, entries)
     _write(output / FORMS_FILE, WordForm._fields, word_forms.spell_out(data, net, verdicts, counts))
+    (output / DICTIONARY_FILE).write_text(json.dumps(word_forms.dictionary(net)), "utf-8")
     return _census(kept) | _held_out(known, learned.held_out) | _audit(kept)
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from sentcore.corpora.sentences import lines
 from sentcore.lexicon.entries import ANY_CLASS, WordForm
@@ -48,6 +49,19 @@ def spell_out(
         if any(row[1:]):
             rows.append(row)
     return rows
+
+
+def dictionary(wordnet: WordNet) -> dict[str, dict[str, Any]]:
+    """WordNet's nouns and verbs, as `Lemmatizer` reads them."""
+    found = {}
+    for word_class in ("NOUN", "VERB"):
+        bases = sorted(term for term, own in wordnet.entries if own == word_class and term.isalpha())
+        irregular = defaultdict(list)
+        for base in bases:
+            for form in wordnet.irregular.get((base, word_class), ()):
+                irregular[form].append(base)
+        found[word_class] = {"bases": " ".join(bases), "irregular": irregular}
+    return found
 
 
 def _valence(verdict: Verdict | None) -> int:

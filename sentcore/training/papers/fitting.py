@@ -10,7 +10,7 @@ from sentcore.composition.flat import FlatModel
 from sentcore.composition.lexical import FEATURES, LexicalComposer, LexicalWeights
 from sentcore.composition.sequence import MAX_SLICES
 from sentcore.composition.slices import Template, as_matrix, sequence_features
-from sentcore.document import Floats, Ints, bounds_of
+from sentcore.document import Flags, Floats, Ints, bounds_of
 from sentcore.entities.committee import Committee, kernel_row, template
 from sentcore.evaluation.matching import match_phrases, match_targets, match_texts
 from sentcore.polarity import NEG, NTR, POS
@@ -31,7 +31,7 @@ class Fitting(NamedTuple):
     neutral_weight: float = 1.0
 
 
-def _linear_svm(rows: sparse.csr_array, gold: Ints, is_phrase: Ints, how: Fitting) -> tuple[Floats, Floats]:
+def _linear_svm(rows: sparse.csr_array, gold: Ints, is_phrase: Flags, how: Fitting) -> tuple[Floats, Floats]:
     """Weights by feature and polarity, and a bias, scaled so that their softmax is a probability."""
     weight = np.where(is_phrase, how.phrase_weight, 1.0) * np.where(gold == NTR, how.neutral_weight, 1.0)
     svm = LinearSVC(C=how.cost, dual=False, tol=1e-3).fit(rows, gold, weight)

@@ -1,6 +1,7 @@
 """The 2009 paper's Table 5 on our target sets, and the choices that the paper leaves open."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from sentcore.composition.grammar import GrammarComposer
 from sentcore.entities.committee import Committee
@@ -34,7 +35,8 @@ def _measures(outcomes: Outcomes) -> list[float]:
 
 def scorers(sets: dict[str, Sample], committee: Committee) -> Iterator[str]:
     grammar, found = GrammarComposer(), {}
-    for name, measure in (("compos", compos), ("dist", Distance()), ("svm", committee)):
+    measures: dict[str, Any] = {"compos": compos, "dist": Distance(), "svm": committee}
+    for name, measure in measures.items():
         found[name] = [
             sample.on_targets(grammar, CumulativeScorer({name: measure})) for sample in sets.values()
         ]
@@ -43,7 +45,8 @@ def scorers(sets: dict[str, Sample], committee: Committee) -> Iterator[str]:
         for dist, svm in zip(found["dist"], found["svm"], strict=True)
     ]
     yield "## 2009, Table 5: the scorers, under the grammar\n"
-    yield f"On {sum(len(o.gold) for o in found['svm']):,} test targets. The paper's figures are on other data.\n"
+    count = sum(len(outcomes.gold) for outcomes in found["svm"])
+    yield f"On {count:,} test targets. The paper's figures are on other data.\n"
     yield from table(
         ("scorer", *_HEADER),
         (
