@@ -16,6 +16,10 @@ from sentcore.polarity import NEG, NTR, POS
 THRESHOLD = 0.05  # VADER's own
 
 
+def polarity_of(value: float) -> int:
+    return POS if value >= THRESHOLD else NEG if value <= -THRESHOLD else NTR
+
+
 def answer(model: str, examples: list[Example]) -> Outcomes:
     """A target gets its sentence's score, whether or not the peer finds a mention there."""
     vader = load(model)[1]
@@ -31,7 +35,7 @@ def answer(model: str, examples: list[Example]) -> Outcomes:
             pairs.append(
                 (target.polarity, next(v for end, v in sentences[example.text] if end > target.start))
             )
-    answers = [POS if value >= THRESHOLD else NEG if value <= -THRESHOLD else NTR for _, value in pairs]
+    answers = [polarity_of(value) for _, value in pairs]
     return Outcomes(np.array([gold for gold, _ in pairs]), np.eye(3)[answers])
 
 

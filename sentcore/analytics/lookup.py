@@ -89,7 +89,7 @@ def labels(tables: Tables, entity_ids: Iterable[str]) -> str:
     The latest batches decide, and the others are read only for an entity that is in none of those.
     """
     dates, lacking = [batch.batch_date for batch in tables.batches], set(entity_ids)
-    found: list[pa.Table] = []
+    found: list[str] = []
     for some in (dates[-LATEST_BATCHES:], dates[:-LATEST_BATCHES]):
         if not found or (lacking and some):
             found.append(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Mentions, Trees, Words
+from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Ints, Mentions, Trees, Words
 from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS, INSTITUTIONS
 from sentcore.entities.names import LEGAL_SUFFIXES, TITLES, name_key
 

@@ -61,7 +61,7 @@ def polarity_weights(examples: list[Example]) -> Floats:
     counts.update(e.polarity for e in examples if e.polarity is not None)
     share = np.array([counts[p] for p in range(3)], np.float32) / max(1, counts.total())
     weights = share.clip(min=0.1) ** -0.6
-    return weights / (weights * share).sum()
+    return weights / ((weights * share).sum() or 1)
 
 
 def document_words(words: Words, document: int) -> slice:
