@@ -15,7 +15,7 @@ from sentcore.training.lessons import TAGS, UNLABELLED, Lesson
 Names = dict[int, list[tuple[str, ...]]]  # by opening tag
 
 PER, ORG, LOC = (NAME_TAGS.index(f"B-{kind}") for kind in ("PER", "ORG", "LOC"))
-SWAP_RATE = 0.75
+TWIN_RATE, SWAP_RATE = 0.5, 0.9
 _SUFFIXES = ("", "", "", "", "", "Inc", "Inc.", "Corp", "Co", "Ltd", "Plc", "AG", "SA", "Group", "& Co")
 _LOADED = (
     "Best Happy Lucky Golden Perfect Superior Premier Smart Friendly Victory Hope Triumph Grand Bright "
@@ -113,6 +113,10 @@ def drop_full_stop(lesson: Lesson) -> Lesson:
 
 
 def vary(lesson: Lesson, names: Names, rng: random.Random) -> Lesson:
+    if lesson.names and rng.random() < TWIN_RATE:
+        halved = replace(lesson, spans=lesson.spans * np.float32((1, 1, 1, 0.5, 0.5, 0.5)))
+        first = swap_names(halved, names, rng) if rng.random() < 0.3 else halved
+        return replace(first, twin=swap_names(halved, names, rng))
     if lesson.names and rng.random() < SWAP_RATE:
         lesson = swap_names(lesson, names, rng)
     return recase(drop_full_stop(lesson) if rng.random() < 0.08 else lesson, rng)

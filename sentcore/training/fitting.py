@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from sentcore.document import distinct
 from sentcore.encoder.inputs import describe
-from sentcore.training.lessons import TAGS, UNLABELLED, Lesson
+from sentcore.training.lessons import TAGS, TARGET, UNLABELLED, Lesson
 from sentcore.training.network import BASE, Network, Outputs
 from sentcore.training.pruning import CUTS, Pruner
 from sentcore.training.schedule import batches_by_length, quickest_precision, rate
@@ -23,7 +23,9 @@ log = logging.getLogger(__name__)
 
 BATCH_WORDS = 900
 # A word's tags weigh this much beside a sentence's sentiment.
-TAG_WEIGHTS = {"arcs": 0.14, "relation": 0.1, "word_class": 0.08, "lemma": 0.06, "name_tag": 0.35}
+TAG_WEIGHTS = {"arcs": 0.14, "relation": 0.1, "word_class": 0.08, "lemma": 0.06, "name_tag": 0.55}
+# The pull between the answers for a lesson and for its twin. It is doubled for mentions.
+TWIN_WEIGHT = 0.7
 PRUNING_SHARE = 0.3  # of the steps, when pruning
 
 
@@ -61,7 +63,18 @@ def losses(network: Network, outputs: Outputs, lessons: list[Lesson]) -> dict[st
     sums = network.heads["sentiment"](outputs.ctx).unflatten(-1, (3, 3)).cumsum(1)
     means = (sums[row, last, kind] - sums[row, first, kind]) / (last - first)[:, None]
     found["sentiment"] = -(means.log_softmax(-1) * spans[:, 3:]).sum()
+    # Twins come last, in the order of the lessons that have one.
+    paired = torch.tensor([lesson.twin is not None for lesson in lessons])[row]
+    gaps = means[paired] - means[len(means) - int(paired.sum()) :]
+    distances = ((gaps - gaps.mean(1, keepdim=True)).square().sum(1) + 1e-3).sqrt()
+    found["twins"] = (
+        TWIN_WEIGHT * (distances * spans[paired, 3:].sum(1) * (1 + (kind[paired] == TARGET))).sum()
+    )
     return found
+
+
+def _with_twins(lessons: list[Lesson]) -> list[Lesson]:
+    return lessons + [lesson.twin for lesson in lessons if lesson.twin]
 
 
 def fit(
@@ -74,9 +87,9 @@ def fit(
 ) -> None:
     rng, tokenizer = random.Random(0), base_tokenizer()
     batches = [
-        [lessons[i] for i in batch]
+        _with_twins([lessons[i] for i in batch])
         for lessons in passes
-        for batch in batches_by_length([len(lesson.forms) + 1 for lesson in lessons], BATCH_WORDS, rng)
+        for batch in batches_by_length([lesson.size + 1 for lesson in lessons], BATCH_WORDS, rng)
     ]
     fresh = [*network.heads.parameters(), network.shapes, network.valences]
     body = [*network.layers.parameters(), *network.norm.parameters(), network.positions, network.opening]

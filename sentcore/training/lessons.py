@@ -25,6 +25,11 @@ class Lesson:
     # A row is: SENTENCE, PHRASE or TARGET; first word; one past the last; weight of each polarity.
     spans: Floats = field(default_factory=lambda: np.zeros((0, 6), np.float32))
     names: tuple[tuple[int, int, int], ...] = ()  # those that may be swapped: first, last, tag
+    twin: "Lesson | None" = None  # the same with other names, which must get the same answers
+
+    @property
+    def size(self) -> int:
+        return max(len(self.forms), self.twin.size if self.twin else 0)
 
 
 def lemma_rules(sentences: list[Annotated], count: int) -> list[str]:

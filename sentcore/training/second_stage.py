@@ -29,17 +29,20 @@ from sentcore.training.lessons import (
 from sentcore.training.network import from_weights
 from sentcore.training.teacher_labels import TeacherLabel
 
-PASSES = 3
+PASSES = 5
 # The share of each set's texts in one pass: of those that the teacher labelled, and of the rest.
 SHARES = {
-    "sst": (1, 0.6),
-    "pros-cons": (1, 0.04),
-    "vader-tweets": (1, 0.5),
-    "dong": (0.7, 0.1),
-    "written": (1, 1),
+    "sst": (0.9, 0.6),
+    "dynasent-1": (1.4, 1),
+    "tweeteval": (1.2, 1),
+    "pros-cons": (0.4, 0.02),
+    "vader-tweets": (0.7, 0.5),
+    "dong": (0.5, 0.1),
+    "huliu": (0.7, 0.5),
 }
-USUAL_SHARES = (1, 0.7)
-UNLABELLED_SHARE = 0.8
+USUAL_SHARES = (1, 1)
+UNLABELLED_SHARE = 0.5
+SYNTAX_SHARE = 1.5  # beside the first stage's
 # Beside a gold label's 1: the teacher's label for a sentence, for all its mentions, for all its steps.
 SENTENCE_WEIGHT, MENTIONS_WEIGHT, STEPS_WEIGHT = 0.9, 1.0, 0.5
 # Where there is a gold label, it and the teacher's each weigh this much.
@@ -150,7 +153,7 @@ def _is_short_and_neutral(lesson: Lesson) -> bool:
 def lesson_passes(data: Path, analyzer: Analyzer) -> list[list[Lesson]]:
     """`analyzer` has the first stage's encoder: it says where the names, mentions and steps are."""
     rng, labels = random.Random(0), teacher_labels.read_cache()
-    sets = first_stage.syntax_lessons(data)
+    sets = [(pool, SYNTAX_SHARE * share) for pool, share in first_stage.syntax_lessons(data)]
     names = augment.gather_names([lesson for pool, _ in sets for lesson in pool], data, rng)
     unlabelled = [Example(text) for text in teacher_labels.cached_sentences(data, labels)]
     for name in [*catalog.READERS, None]:
@@ -161,12 +164,12 @@ def lesson_passes(data: Path, analyzer: Analyzer) -> list[list[Lesson]]:
                 lessons, SHARES.get(name, USUAL_SHARES) if name else (UNLABELLED_SHARE, 0), strict=True
             )
     neutral = [lesson for pool, _ in sets for lesson in pool if _is_short_and_neutral(lesson)]
-    sets.append((emoji_lessons(rng.sample(neutral, 2400), analyzer.lexicon.valence, rng), 1 / PASSES))
+    sets.append((emoji_lessons(rng.sample(neutral, 5000), analyzer.lexicon.valence, rng), 1 / PASSES))
     varied = ([augment.vary(x, names, rng) for x in hand] for hand in first_stage.deal(sets, PASSES, rng))
-    return [[lesson for lesson in hand if len(lesson.forms) <= MAX_WORDS] for hand in varied]
+    return [[lesson for lesson in hand if lesson.size <= MAX_WORDS] for hand in varied]
 
 
 def train(data: Path, analyzer: Analyzer, first_checkpoint: Path, checkpoint: Path) -> None:
     torch.manual_seed(0)
     network = from_weights(torch.load(first_checkpoint))
-    fit(network, lesson_passes(data, analyzer), analyzer.lexicon.valence, checkpoint, peak_rate=2.5e-4)
+    fit(network, lesson_passes(data, analyzer), analyzer.lexicon.valence, checkpoint, peak_rate=3.5e-4)
