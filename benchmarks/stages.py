@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 import sentcore
-from sentcore.analyzer import calls
 from sentcore.corpora import documents
+from sentcore.document import calls
 from sentcore.evaluation.scorecard import table
 
 STORIES = 3000

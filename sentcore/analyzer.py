@@ -1,7 +1,7 @@
 """The stages in order: texts in, scored documents out."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Self
 
 from sentcore import model_files, stages
@@ -15,7 +15,6 @@ from sentcore.options import Options
 from sentcore.results import Analysis
 from sentcore.views import Document, documents
 
-CALL_CHARACTERS = 1_000_000
 # JSON can carry half of a surrogate pair, which is not text to Arrow.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -56,16 +55,6 @@ class Analyzer:
         mentions = find_mentions(words, trees)
         probabilities = self.scorer.score(parsed, priors, steps, composition, mentions)
         return Analysis(parsed, priors, steps, composition, mentions, probabilities)
-
-
-def calls(texts: list[str]) -> Iterator[slice]:
-    """Cuts many texts into calls of the size that is quickest, and small in memory."""
-    first = size = 0
-    for last, text in enumerate(texts, 1):
-        size += len(text)
-        if size >= CALL_CHARACTERS or last == len(texts):
-            yield slice(first, last)
-            first, size = last, 0
 
 
 def _whole(text: str) -> str:

@@ -3,6 +3,7 @@
 A `bounds` array has one more entry than it has groups: group `i` is `bounds[i]:bounds[i + 1]`.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
+
+CALL_CHARACTERS = 1_000_000
 
 WORD_CLASSES = (
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
@@ -59,6 +62,18 @@ def distinct(strings: list[str]) -> tuple[list[str], Ints]:
     """Each string once, and for each of those given its place among them."""
     places = {string: place for place, string in enumerate(dict.fromkeys(strings))}
     return list(places), np.fromiter(map(places.__getitem__, strings), np.int32, len(strings))
+
+
+def calls(texts: list[str]) -> Iterator[slice]:
+    """Cuts many texts into calls of the analyzer, of the size that is quickest and small in memory."""
+    first = size = 0
+    for place, text in enumerate(texts):
+        if size and size + len(text) > CALL_CHARACTERS:
+            yield slice(first, place)
+            first, size = place, 0
+        size += len(text)
+    if texts:
+        yield slice(first, len(texts))
 
 
 @dataclass(frozen=True)

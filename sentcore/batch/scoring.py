@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from sentcore.document import calls
 from sentcore.entities.aliases import Aliases
 from sentcore.entities.totals import document_entities
 from sentcore.options import Options
 
 if TYPE_CHECKING:
     from sentcore.analyzer import Analyzer
-
-CALL_CHARACTERS = 1_000_000
 
 # The tables for a run of texts, or the error of a single text that has none.
 Outcome = tuple[slice, dict[str, pa.Table] | Exception]
@@ -43,14 +42,8 @@ def _build(files: dict[str, bytes], options: Options) -> "Analyzer":
 
 
 def analyze_all(analyzer: "Analyzer", texts: list[str]) -> Iterator[Outcome]:
-    start = used = 0
-    for end, text in enumerate(texts):
-        if used and used + len(text) > CALL_CHARACTERS:
-            yield from _analyze_apart(analyzer, texts, start, end)
-            start, used = end, 0
-        used += len(text)
-    if texts:
-        yield from _analyze_apart(analyzer, texts, start, len(texts))
+    for part in calls(texts):
+        yield from _analyze_apart(analyzer, texts, part.start, part.stop)
 
 
 def _analyze_apart(analyzer: "Analyzer", texts: list[str], start: int, end: int) -> list[Outcome]:

@@ -20,10 +20,11 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from sentcore.analyzer import Analyzer, calls
+    from sentcore.analyzer import Analyzer
     from sentcore.batch.sources.listing import list_inputs
     from sentcore.batch.sources.records import NO_TEXT, FileReader, Reject
     from sentcore.batch.sources.settings import SourceSettings
+    from sentcore.document import calls
     from sentcore.errors import UsageError
     from sentcore.parsing.conllu_writer import conllu_sentences
 

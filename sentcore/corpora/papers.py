@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sentcore.corpora.example import Example, detokenize
 from sentcore.corpora.sentences import lines
-from sentcore.polarity import NEG, POLARITIES, POS
+from sentcore.polarity import NEG, NTR, POLARITIES, POS
 
 _ANNOTATION = re.compile(
     rb"^\d+\t(\d+),(\d+)\t\w+\tGATE_(?:expressive-subjectivity|direct-subjective)\t"
@@ -37,13 +37,14 @@ def pang_lee(data: Path) -> list[Example]:
     ]
 
 
-def headlines(data: Path, part: str = "test") -> list[Example]:
-    """SemEval-2007's `test` or `trial` headlines by the sign of their valence, without those at zero."""
+def headlines(data: Path, part: str = "test", polar_from: int = 1) -> list[Example]:
+    """SemEval-2007's `test` or `trial` headlines. Their valence runs from -100 to 100."""
     stem = data / "semeval07-affective" / f"affectivetext_{part}"
-    valence = dict(map(str.split, lines(stem.with_suffix(".valence.gold"))))
+    valence = {key: int(value) for key, value in map(str.split, lines(stem.with_suffix(".valence.gold")))}
     found = re.findall(r'<instance id="(\d+)">(.*)</instance>', stem.with_suffix(".xml").read_text("utf-8"))
     return [
-        Example(html.unescape(text), POS if int(valence[key]) > 0 else NEG)
+        Example(
+            html.unescape(text), NTR if abs(valence[key]) < polar_from else POS if valence[key] > 0 else NEG
+        )
         for key, text in found
-        if int(valence[key])
     ]

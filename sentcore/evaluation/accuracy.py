@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sentcore.analyzer import Analyzer, calls
+from sentcore.analyzer import Analyzer
 from sentcore.corpora.example import Example
-from sentcore.document import Floats, Ints
+from sentcore.document import Floats, Ints, calls
 from sentcore.evaluation.matching import answers, match_targets, match_texts
 from sentcore.results import Analysis
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from sentcore.analyzer import Analyzer, calls
+from sentcore.analyzer import Analyzer
+from sentcore.document import calls
 from sentcore.entities.names import plain_words
 from sentcore.entities.totals import document_entities
 from sentcore.evaluation.accuracy import Outcomes

@@ -77,6 +77,8 @@ def _start(master: str | None, settings: Mapping[str, str], *, submitted: bool) 
     # pyspark's own handler calls the JVM from within the call that it interrupts. `stop` ends the jobs.
     if signal.getsignal(signal.SIGINT) is not on_interrupt:
         signal.signal(signal.SIGINT, on_interrupt)
+    # When the JVM dies, this server would print a traceback of its own beside our message.
+    context._accumulatorServer.handle_error = lambda request, address: None  # type: ignore[method-assign, assignment]
     if local:
         context.pythonExec = sys.executable
     elif not submitted:  # spark-submit has chosen already

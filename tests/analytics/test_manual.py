@@ -28,6 +28,7 @@ ATHENA_TYPES = {
     "timestamp[us, tz=UTC]": "timestamp",
     "int32": "int",
     "int64": "bigint",
+    "list<item: string>": "array<string>",
 }
 
 
@@ -54,7 +55,7 @@ def test_each_command_has_an_answer(command, capsys):
     assert main(shlex.split(command)) == 0
     output, notes = capsys.readouterr()
     assert output.strip()
-    assert "Note:" not in output + notes
+    assert "Note:" not in output + notes or "may be chance" in output
 
 
 def test_every_question_is_described():

@@ -10,15 +10,17 @@ from tokenizers import Tokenizer
 
 from sentcore.encoder.lemmas import apply_rule, rule_for
 from sentcore.encoder.runtime import Encoder
-from sentcore.model_files import SHIPPED
+from sentcore.model_files import SHIPPED, gather
+from sentcore.options import Options
 from sentcore.segmenting import segment
 from sentcore.training import augment
 from sentcore.training.lessons import SENTENCE, TARGET, Lesson
+from sentcore.training.splices import splice
 
 torch = pytest.importorskip("torch", reason="needs the training extra")
 
 from sentcore.training.export import export  # noqa: E402
-from sentcore.training.fitting import losses, network_inputs  # noqa: E402
+from sentcore.training.fitting import TWIN_WEIGHT, losses, network_inputs  # noqa: E402
 from sentcore.training.network import Network, from_weights  # noqa: E402
 from sentcore.training.pruning import Pruner  # noqa: E402
 
@@ -47,9 +49,8 @@ def network():
 def test_the_int8_encoder_computes_what_torch_does(network, analyzer, tmp_path):
     valence = analyzer.lexicon.valence
     export(network, ["0:"], [LESSON], TOKENIZER, valence, tmp_path)
-    [reading] = Encoder({path.name: path.read_bytes() for path in tmp_path.iterdir()}, analyzer.lexicon).read(
-        segment([TEXT])
-    )
+    files = gather(Options()) | {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    [reading] = Encoder(files, analyzer.lexicon).read(segment([TEXT]))
     with torch.no_grad():
         expected = network(*network_inputs([LESSON], TOKENIZER, valence))
     np.testing.assert_allclose(reading.ctx, expected.ctx[:, 1:], atol=0.08)
@@ -84,3 +85,27 @@ def test_a_swapped_name_keeps_its_labels():
 @given(st.text("abc:", min_size=1), st.text("abc:", min_size=1))
 def test_a_lemma_rule_gives_its_lemma(form, lemma):
     assert apply_rule(form, rule_for(form, lemma)) == lemma
+
+
+def test_a_twin_is_pulled_toward_its_lesson_only_where_the_names_differ(network, analyzer):
+    def pull(name):
+        spans = np.array([[TARGET, 0, 1, 1, 0, 0]], np.float32)
+        twin = Lesson([name, "won"], spans=spans)
+        batch = [
+            Lesson(["It", "rains"], spans=spans),
+            Lesson(["Norvane", "won"], spans=spans, twin=twin),
+            twin,
+        ]
+        outputs = network.eval()(*network_inputs(batch, TOKENIZER, analyzer.lexicon.valence))
+        return losses(network, outputs, batch)["twins"].item()
+
+    assert pull("Halden") > pull("Norvane") == pytest.approx(2 * TWIN_WEIGHT * 1e-3**0.5)
+
+
+@given(st.integers(0, 99))
+def test_a_splice_meets_at_a_word_that_both_sentences_have(seed):
+    texts = ["the soup was very cold", "our waiter was kind enough", "nothing in common here"]
+    assert set(splice(texts, 5, random.Random(seed))) <= {
+        "the soup was kind enough",
+        "our waiter was very cold",
+    }
