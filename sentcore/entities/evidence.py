@@ -3,11 +3,14 @@
 import numpy as np
 from numba import njit
 
-from sentcore.document import Composition, Flags, Floats, Ints, Mentions, Parsed, Priors
+from sentcore.document import WORD_CLASSES, Composition, Flags, Floats, Ints, Mentions, Parsed, Priors
 from sentcore.polarity import NEG, NTR, POS
 
 # What a word's leaning loses for each arc between it and the marker.
-DISTANCE_COST = 1.0
+DISTANCE_COST = 1.5
+# What it loses if the lexicon has it as neutral.
+PLAIN_COST = 2.0
+_CONTENT = np.isin(WORD_CLASSES, ("ADJ", "ADV", "INTJ", "NOUN", "NUM", "SYM", "VERB", "X"))
 
 
 def find_evidence(
@@ -20,7 +23,10 @@ def find_evidence(
     leaning = composition.decisions[: len(words), POS] - composition.decisions[: len(words), NEG]
     sign = np.where(polarity[polar] == POS, 1.0, -1.0)
     low, high = words.sentence_bounds[sentence], words.sentence_bounds[sentence + 1]
-    anchor = _strongest(leaning.astype(np.float64), parsed.trees.head, marker, sign, low, high)
+    # Every word has read the whole sentence, so even "the" leans; but it shows a reader nothing.
+    telling = (priors.polarity != NTR) | priors.reverser
+    cost = np.where(telling, 0.0, np.where(_CONTENT[parsed.trees.word_class], PLAIN_COST, 100.0))
+    anchor = _strongest(leaning.astype(np.float64), cost, parsed.trees.head, marker, sign, low, high)
     head = parsed.trees.head[anchor]
     takes_head = priors.reverser[anchor] & (head >= 0) & (np.abs(head - anchor) <= 3)
     other = np.where(takes_head, head, anchor)
@@ -28,7 +34,9 @@ def find_evidence(
 
 
 @njit(cache=True)
-def _strongest(leaning: Floats, head: Ints, marker: Ints, sign: Floats, low: Ints, high: Ints) -> Ints:
+def _strongest(
+    leaning: Floats, cost: Floats, head: Ints, marker: Ints, sign: Floats, low: Ints, high: Ints
+) -> Ints:
     anchors = marker.copy()
     above = np.full(len(head), -1, np.int32)  # arcs from the marker up to each of its ancestors
     for mention in range(len(marker)):
@@ -40,7 +48,9 @@ def _strongest(leaning: Floats, head: Ints, marker: Ints, sign: Floats, low: Int
             word, arcs = candidate, 0
             while above[word] < 0:
                 word, arcs = head[word], arcs + 1
-            strength = sign[mention] * leaning[candidate] - DISTANCE_COST * (arcs + above[word])
+            strength = (
+                sign[mention] * leaning[candidate] - cost[candidate] - DISTANCE_COST * (arcs + above[word])
+            )
             if strength > best:
                 anchors[mention], best = candidate, strength
         above[low[mention] : high[mention]] = -1

@@ -8,22 +8,24 @@ CALENDAR = frozenset(
     "dec".split()
 )
 _TIMES = (
-    "second minute min hour hr day week weekend fortnight month mth quarter qtr half year yr decade "
+    "second minute min hour hr day week weekend fortnight month mth quarter half year yr decade "
     "century today tonight tomorrow yesterday morning afternoon evening night time moment period "
     "date while ago a.m. p.m. am pm gmt utc est edt q1 q2 q3 q4 fy"
 )
 _UNITS = (
-    "percent pct cent ct cts point pt bp hundred thousand million mln mn billion bln bn trillion "
-    "crore cr lakh dozen dlr dlrs stg rs rs. usd eur gbp shr shrs avg vs tonne ton kg kilo kilogram "
+    "percent cent ct point pt bp hundred thousand million mn billion bn trillion "
+    "crore cr lakh dozen stg rs rs. usd eur gbp avg tonne ton kg kilo kilogram "
     "gram lb ounce oz mile km kilometre kilometer metre meter cm mm inch foot ft acre hectare litre "
     "liter gallon barrel bpd bushel degree mph kb mb gb tb mhz ghz kw mw unit total"
 )
+# The shorthand of financial tables, which is never part of a name.
+SHORTHAND = frozenset("oper qtly qtr shr shrs revs cts dlr dlrs mln bln pct nil vs".split())
 _VAGUE = (
     "thing stuff one lot bit kind sort type way part piece couple number amount level rest other "
     "fact matter case point reason example instance end side term kinda none addition regard "
     "respect behalf course spite order etc etc. note basis"
 )
-FILLER_NOUNS = CALENDAR | frozenset(f"{_TIMES} {_UNITS} {_VAGUE}".split())
+FILLER_NOUNS = CALENDAR | SHORTHAND | frozenset(f"{_TIMES} {_UNITS} {_VAGUE}".split())
 # Units after a number, but subjects in their own right: "the yen fell".
 CURRENCIES = frozenset("dollar euro pound yen yuan franc mark rupee peso".split())
 

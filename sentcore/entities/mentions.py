@@ -15,7 +15,8 @@ PERSONAL_PRONOUNS = frozenset(
 )
 _PERSON, _ORGANIZATION, _PLACE, _NAME, _NOUN, _PRONOUN = range(len(MENTION_KINDS))
 # Words that are no mention, but may be part of one.
-_NONE, _LINK, _NUMBER, _SUFFIX, _TITLE = range(-1, -6, -1)
+_NONE, _LINK, _NUMBER, _SUFFIX, _TITLE, _OF, _AND = range(-1, -8, -1)
+_COMPASS = frozenset(("north", "south", "east", "west"))
 
 
 def find_mentions(words: Words, trees: Trees) -> Mentions:
@@ -57,6 +58,13 @@ def _kinds(words: Words, trees: Trees) -> Ints:
     inside_name = named & (trees.name_tag % 2 == 0)
     kind[listed(LEGAL_SUFFIXES) & capital & after_name & ~inside_name] = _SUFFIX
     kind[spelled("&".__eq__) & ~named & np.roll(is_name, 1) & np.roll(is_name, -1)] = _LINK
+    kind[spelled(lambda form: form in ("of", "on", "for")) & ~named] = _OF
+    kind[spelled("and".__eq__) & ~named] = _AND
+    initial = spelled(lambda form: len(form) == 1 and form.isupper()) & is_name
+    between = (kind == _AND) & np.roll(initial, 1) & np.roll(initial, -1)  # "S and P"
+    kind[np.roll(between, 1) | np.roll(between, -1)], kind[between] = _NAME, _LINK
+    # "West" in "West German exports" is part of an adjective.
+    kind[listed(_COMPASS) & is_name & ~inside_name & np.roll(capital & of_class("ADJ") & ~named, -1)] = _NONE
     return kind
 
 
@@ -88,7 +96,7 @@ def _join(
 @njit(cache=True)
 def _grow(kind: Ints, name_tag: Ints, head: Ints, binds: Flags, word: int, high: int) -> tuple[int, int]:
     """Where the mention that opens at `word` ends, and its kind."""
-    end, own = word + 1, kind[word]
+    end, own, has_of = word + 1, kind[word], False
     while end < high and own != _PRONOUN:
         skips = end + 1 < high and (kind[end] == _LINK or (kind[end] == _NONE and kind[end + 1] == _SUFFIX))
         following = end + 1 if skips else end
@@ -98,6 +106,11 @@ def _grow(kind: Ints, name_tag: Ints, head: Ints, binds: Flags, word: int, high:
             following = end
         elif own == _NOUN:
             if not (other == _NOUN and bound):
+                break
+        elif other == _OF or (other == _AND and has_of):  # "the Council on Trade and Tariffs"
+            following, has_of = end + 1, True
+            untagged = following < high and kind[following] == _NAME
+            if not (untagged and own in (_ORGANIZATION, _NAME) and word <= head[following] < end):
                 break
         elif other == _SUFFIX:
             own = _ORGANIZATION

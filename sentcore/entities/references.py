@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Ints, Mentions, Trees, Words
-from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS, INSTITUTIONS
+from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS, INSTITUTIONS, SHORTHAND
 from sentcore.entities.names import LEGAL_SUFFIXES, TITLES, name_key
 
 SPEECH_VERBS = frozenset(
@@ -69,7 +69,7 @@ def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[
                 _key_noun(reference, lower[form[last - 1]], trees.lemmas[lemma], after_number)
             elif reference.kind != "pronoun":
                 _key_name(reference)
-            if tabular and reference.key:
+            if tabular and reference.key and (index or not reference.is_name):  # a headline may be as terse
                 reference.kind = "filler"
             found.append(reference)
         _mark_bylines(found, words, document)
@@ -78,6 +78,9 @@ def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[
 
 def _key_noun(reference: Reference, ending: str, lemma: str, after_number: bool) -> None:
     reference.name = (reference.text.lower()[: -len(ending)] + lemma).lstrip("#")
+    unit, _, rest = reference.name.partition(" ")
+    if after_number and rest and unit in FILLER_NOUNS:  # "a 2 percent decline" is a decline
+        reference.name = rest
     reference.key = f"noun:{reference.name}"
     if lemma in FILLER_NOUNS or ending in FILLER_NOUNS or len(reference.name) == 1:
         # "Delivery time" is something, and "Friday night" is not.
@@ -95,7 +98,11 @@ def _key_name(reference: Reference) -> None:
     reference.key, reference.name = f"name:{key}", reference.text
     if reference.text.lower() in INSTITUTIONS:
         reference.kind, reference.key, reference.name = "noun", f"noun:{key}", key
-    elif key in _NO_NAMES or (reference.kind == "name" and (key in FILLER_NOUNS or len(key) == 1)):
+    elif (
+        key in _NO_NAMES
+        or not SHORTHAND.isdisjoint(key.split())
+        or (reference.kind == "name" and (key in FILLER_NOUNS or len(key) == 1))
+    ):
         reference.kind = "filler"
 
 
@@ -107,8 +114,10 @@ def _tables_of_figures(words: Words, trees: Trees) -> Flags:
             words.sentence, np.isin(WORD_CLASSES, wanted)[trees.word_class], len(words.document)
         )
 
-    figures = count("NUM")
-    return (figures >= 2) & (figures >= 0.3 * np.diff(words.sentence_bounds)) & (count("VERB", "AUX") == 0)
+    figures, size = count("NUM"), np.diff(words.sentence_bounds)
+    # Among figures, "net" or "loss" is often taken for a verb.
+    terse = (count("VERB") == 0) | (figures >= 4)
+    return (figures >= 2) & (figures >= 0.25 * size) & terse & (count("AUX", "DET", "PRON") == 0)
 
 
 def _mark_bylines(found: list[Reference], words: Words, document: int) -> None:

@@ -22,6 +22,7 @@ def resolve(words: Words, trees: Trees, mentions: Mentions) -> Resolved:
     resolved: list[Reference] = []
     for found in references(words, trees, mentions):
         _settle_headline(found)
+        _settle_openers(found)
         join_names(found)
         join_pronouns(found)
         resolved += found
@@ -48,3 +49,13 @@ def _settle_headline(found: list[Reference]) -> None:
                 reference.key, reference.kind, reference.name = same.key, same.kind, same.name
             elif reference.kind == "name" and reference.text.isupper() and shouts:
                 reference.key, reference.kind, reference.name = f"noun:{word}", "noun", word
+
+
+def _settle_openers(found: list[Reference]) -> None:
+    """A sentence's first capital hides it too. A word that is elsewhere only a noun is one there."""
+    within = {r.key for r in found if r.before}
+    for reference in found:
+        if reference.kind == "name" and reference.key not in within:
+            word = reference.text.lower()
+            if noun := next((w for w in (word, word.removesuffix("s")) if f"noun:{w}" in within), None):
+                reference.key, reference.kind, reference.name = f"noun:{noun}", "noun", noun

@@ -71,7 +71,7 @@ def _fuller_names(names: dict[str, _Name], found: list[Reference]) -> dict[str, 
                     candidates[short.key][full.key] = full
             for letters in _acronyms(full):
                 short = names.get(f"name:{letters}")
-                if short and all(r.text.isupper() for r in short.references):
+                if short and all(r.text.replace(" and ", "").isupper() for r in short.references):
                     candidates[short.key][full.key] = full
     for left, right in pairwise(found):
         if _is_given_in_brackets(left, right):
@@ -109,6 +109,7 @@ def _acronyms(full: _Name) -> set[str]:
         return set()
     spellings = [full.words, *(plain_words(text) for text in {r.text for r in full.references})]
     initials = {"".join(w[0] for w in words if w not in skip) for words in spellings for skip in (_MINOR, ())}
+    initials.add("".join(" and " if word == "and" else word[0] for word in full.words))  # "AT&T"
     return {letters for letters in initials if len(letters) > 1}
 
 

@@ -97,6 +97,10 @@ def test_units_dates_and_bylines_are_fillers():
             "Energy/PROPN/2/compound/B-ORG Research/PROPN/3/compound/I-ORG Agency/PROPN/6/nsubj",
             "name:energy research agency",
         ),
+        ("S/PROPN/6/nsubj/B-PER and/CCONJ/3/cc P/PROPN/1/conj/B-PER", "name:s and p"),
+        ("Council/PROPN/6/nsubj/B-ORG on/ADP/3/case Trade/PROPN/1/nmod", "name:council on trade"),
+        ("West/PROPN/2/compound/B-LOC German/ADJ/3/amod bank/NOUN/6/nsubj", "noun:bank"),
+        ("2/NUM/2/nummod percent/NOUN/3/compound rise/NOUN/6/nsubj", "noun:rise"),
         ("The/DET/3/det Finance/NOUN/3/compound Ministry/PROPN/6/nsubj", "name:finance ministry"),
         ("Prime/PROPN/2/compound Minister/PROPN/3/nmod:desc Okafor/PROPN/6/nsubj/B-PER", "name:okafor"),
     ],
@@ -112,6 +116,22 @@ def test_a_bare_institution_is_the_one_just_named_or_else_a_noun():
 
 
 def test_rows_of_figures_are_fillers():
-    assert resolved(
-        "Net/PROPN/0/root 120/NUM/1/nummod vs/ADP/4/case 90/NUM/2/nmod", column="entity_type"
-    ) == ["filler"]
+    assert resolved("Net/NOUN/0/root 120/NUM/1/nummod vs/ADP/4/case 90/NUM/2/nmod", column="entity_type") == [
+        "filler"
+    ]
+
+
+def test_a_terse_headline_keeps_its_name():
+    row = "Norvane/PROPN/2/compound/B-ORG net/NOUN/0/root 120/NUM/2/nummod vs/ADP/5/case 90/NUM/3/nmod"
+    assert resolved(row, column="entity_type") == ["organization", "filler"]
+
+
+def test_a_capital_that_only_opens_sentences_makes_no_name():
+    later = "Ask/VERB/0/root dealer/NOUN/1/obj"
+    assert resolved(later, spoke("Dealers", "")) == ["noun:dealer"] * 2
+    assert resolved(later, spoke("Dealers", "/B-ORG")) == ["noun:dealer", "name:dealers"]
+
+
+def test_an_acronym_keeps_its_ampersand():
+    full = "Reis/PROPN/4/nsubj/B-ORG and/CCONJ/3/cc/I-ORG Halden/PROPN/1/conj/I-ORG grew/VERB/0/root"
+    assert resolved(full, spoke("R&H", "/B-ORG")) == ["name:reis and halden"] * 2
