@@ -5,6 +5,7 @@ slow to load inside `run`, so that `--help` is instant.
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -51,6 +52,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, which under cron may be ASCII
     parser, argv = build_parser(), list(sys.argv[1:] if argv is None else argv)
     args = parser.parse_args(argv)
     try:

@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 
 import pytest
@@ -88,3 +89,9 @@ def test_train_learns_a_domains_own_reading(capsys, tmp_path, analyzer):
     )
     status, output = run(capsys, *arguments, "--output", tmp_path / "model")
     assert status == 2 and "new or empty" in output
+
+
+def test_output_is_utf_8_in_any_locale(monkeypatch):
+    monkeypatch.setattr("sys.stdout", output := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert main(["explain", "Zoë loved it."]) == 0
+    assert "Zoë".encode() in output.buffer.getvalue()
