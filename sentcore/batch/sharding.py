@@ -22,6 +22,7 @@ CORE_CHARACTERS = 50_000
 # Several shards a core, so that none waits long for the last; but small shards make small files.
 SHARDS_PER_CORE = 8
 MIN_SHARD_CHARACTERS = 500_000
+MANY_SHARDS = 256
 MAX_TASK_BYTES = 64 << 20
 MIN_TASK_BYTES = 1 << 20
 OPENING_BYTES = 16 << 10  # what opening a file is counted as
@@ -54,7 +55,15 @@ def shard_count(survey: Survey, standing: int, cores: int) -> int:
         min(survey.characters // MIN_SHARD_CHARACTERS, SHARDS_PER_CORE * cores),
         1,
     )
-    return needed if needed < cores else ceil(needed / cores) * cores
+    return nesting(needed if needed < cores else ceil(needed / cores) * cores)
+
+
+def nesting(shards: int) -> int:
+    """A large count becomes a power of two, so that a file of one night goes to few shards of another.
+
+    Otherwise the search for repeats would cut each file of the window into thousands of pieces.
+    """
+    return shards if shards <= MANY_SHARDS else 1 << (shards - 1).bit_length()
 
 
 def into_tasks(files: list[File], cores: int) -> list[list[File]]:

@@ -23,7 +23,7 @@ from sentcore.batch.memory import AliasFile, Forgotten
 from sentcore.batch.publish import finish_interrupted, hold, staged_keys
 from sentcore.batch.revise import Copies, Reviser, forgotten_in, later_copies
 from sentcore.batch.runs import close_batch, now, without
-from sentcore.batch.sharding import MAX_SHARD_KEYS, route_standing
+from sentcore.batch.sharding import MAX_SHARD_KEYS, nesting, route_standing
 from sentcore.batch.staging import new_run_id, stored_files
 from sentcore.batch.store import Store, open_store
 from sentcore.errors import UsageError
@@ -120,7 +120,7 @@ def _later_copies(
     context: SparkContext, store: Store, manifests: list[Manifest]
 ) -> RDD[tuple[str, str, Copies]]:
     files = stored_files(store, manifests, "documents")
-    shards = max(ceil(sum(stored.file.rows for stored in files) / MAX_SHARD_KEYS), 1)
+    shards = nesting(max(ceil(sum(stored.file.rows for stored in files) / MAX_SHARD_KEYS), 1))
     keys = each_file(context, files).flatMap(
         lambda stored: route_standing(stored, shards, ["doc_id", "text_hash"])
     )

@@ -10,7 +10,7 @@ from sentcore.batch.errors import BadInputError
 from sentcore.batch.memory import Forgotten
 from sentcore.batch.revise import later_copies
 from sentcore.batch.schemas import SCHEMAS
-from sentcore.batch.sharding import Standing, shard_of
+from sentcore.batch.sharding import Standing, nesting, shard_of
 from sentcore.batch.sources.records import Record, Reject, digest
 from sentcore.batch.staging import Stage
 from sentcore.batch.store import open_store
@@ -146,3 +146,10 @@ def test_entity_sums_are_identical_under_any_partitioning(tmp_path_factory, rows
         assert (entity["documents"], entity["mentions"]) == (len(own), 2 * len(own))
         assert entity["score"] == pytest.approx(sum(row[2] for row in own) / len(own), abs=1e-9)
         assert entity["entity_name"] == max("AB", key=names.count)
+
+
+@given(st.integers(300, 9000), st.text(max_size=9))
+def test_a_large_nights_shards_nest_in_the_next_nights(needed, doc_id):
+    earlier, later = nesting(needed), nesting(needed * 3 // 2)
+    assert needed <= earlier <= later <= 2 * earlier
+    assert shard_of(doc_id, later) % earlier == shard_of(doc_id, earlier)
