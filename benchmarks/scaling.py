@@ -15,8 +15,8 @@ def scoring_seconds(source: Path, cores: int) -> float:
     """From the log's "scoring" line to the end of the run."""
     shutil.rmtree(output := FOLDER / "scaling", ignore_errors=True)
     command = [
-        "taskset", "--cpu-list", f"0-{cores - 1}", Path(sys.executable).with_name("sentcore"), "score", source,
-        "--output", output, "--text-column", "title,text", "--master", f"local[{cores}]",
+        "taskset", "--cpu-list", f"0-{cores - 1}", Path(sys.executable).with_name("sentcore"), "score",
+        source, "--output", output, "--text-column", "title,text", "--master", f"local[{cores}]",
     ]  # fmt: skip
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as run:
         times = [time.perf_counter() for line in run.stdout or () if b" scoring " in line or b"Batch" in line]

@@ -114,7 +114,7 @@ def drop_full_stop(lesson: Lesson) -> Lesson:
 
 def vary(lesson: Lesson, names: Names, rng: random.Random) -> Lesson:
     if lesson.names and rng.random() < TWIN_RATE:
-        halved = replace(lesson, spans=lesson.spans * np.float32((1, 1, 1, 0.5, 0.5, 0.5)))
+        halved = replace(lesson, spans=lesson.spans * np.repeat([1, 0.5], 3).astype(np.float32))
         first = swap_names(halved, names, rng) if rng.random() < 0.3 else halved
         return replace(first, twin=swap_names(halved, names, rng))
     if lesson.names and rng.random() < SWAP_RATE:
