@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sentcore.document import RELATIONS, WORD_CLASSES, Ints, Parsed, Trees, Words, distinct
+from sentcore.document import NAME_TAGS, RELATIONS, WORD_CLASSES, Ints, Parsed, Trees, Words, distinct
 from sentcore.encoder.runtime import Encoder, Reading
 from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
@@ -22,18 +22,19 @@ class EmbeddedParser:
 
     def parse_words(self, words: Words, amend: Callable[[Reading], Reading] = lambda r: r) -> Parsed:
         """`amend` lets another parser overrule the heads' outputs before they are decoded."""
-        head, relation, word_class, rule, name_tag = np.empty((5, len(words)), np.int32)
+        head, relation, word_class, rule = np.empty((4, len(words)), np.int32)
+        name_scores = np.empty((len(words), len(NAME_TAGS)), np.float32)
         ctx = np.empty((len(words), self._encoder.ctx_width), np.float32)
         for reading in map(amend, self._encoder.read(words)):
             word, heads = reading.word, best_trees(reading.arcs)
             head[word] = np.where(heads < 0, -1, heads + word[:, :1])
             relation[word], word_class[word] = reading.relation, reading.word_class
             rule[word], ctx[word] = reading.lemma, reading.ctx
-            name_tag[word] = best_name_tags(reading.name_scores)
+            name_scores[word] = reading.name_scores
         relation[relation == _ROOT] = _PARATAXIS  # a second main clause
         relation[head < 0] = _ROOT
         lemmas, lemma = self._lemmas(words, word_class, rule)
-        trees = Trees(word_class, lemmas, lemma, head, relation, name_tag)
+        trees = Trees(word_class, lemmas, lemma, head, relation, best_name_tags(words, name_scores))
         return Parsed(words, trees, ctx)
 
     def _lemmas(self, words: Words, word_class: Ints, rule: Ints) -> tuple[list[str], Ints]:

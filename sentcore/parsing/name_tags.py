@@ -1,31 +1,50 @@
-"""The best well-formed tags: an I- tag only ever follows a tag of its own type."""
+"""From the encoder's scores to well-formed name tags."""
 
 import numpy as np
 from numba import njit
 
-from sentcore.document import Floats, Ints
+from sentcore.document import Floats, Ints, Words, distinct
+from sentcore.linear import softmax
+
+# How much a capitalised word is swayed by how it reads elsewhere in its document, and how many
+# imagined readings of each type temper that.
+DOCUMENT_WEIGHT, SMOOTHING = 2.0, 0.2
+_TYPE_OF_TAG = np.array([0, 1, 1, 2, 2, 3, 3])
+
+
+def best_name_tags(words: Words, scores: Floats) -> Ints:
+    """`scores` is by word and tag of NAME_TAGS."""
+    capital = np.flatnonzero(np.array([form[0].isupper() for form in words.forms], bool)[words.form])
+    spellings, spelling = distinct([form.lower() for form in words.forms])
+    document = words.document[words.sentence[capital]].astype(np.int64)
+    group = np.unique(document * len(spellings) + spelling[words.form[capital]], return_inverse=True)[1]
+    by_tag = softmax(scores[capital])
+    own = np.column_stack((by_tag[:, 0], by_tag[:, 1::2] + by_tag[:, 2::2]))
+    elsewhere = np.column_stack([np.bincount(group, column)[group] for column in own.T]) - own
+    scores = scores.copy()
+    scores[capital] += DOCUMENT_WEIGHT * np.log(elsewhere + SMOOTHING)[:, _TYPE_OF_TAG]
+    return _viterbi(scores, words.sentence_bounds)
 
 
 @njit(cache=True)
-def best_name_tags(scores: Floats) -> Ints:
-    """Viterbi's algorithm. `scores` is by sentence, word and tag of NAME_TAGS."""
-    sentences, size, count = scores.shape
-    tags = np.empty((sentences, size), np.int32)
-    best = np.empty((size + 1, count), np.float32)
-    came_from = np.empty((size, count), np.int32)
-    best[0], best[0, 0] = -np.inf, 0
-    for sentence in range(sentences):
-        for word in range(size):
-            leader = int(np.argmax(best[word]))
+def _viterbi(scores: Floats, bounds: Ints) -> Ints:
+    """An I- tag only ever follows a tag of its own type."""
+    tags, count = np.empty(len(scores), np.int32), scores.shape[1]
+    came_from = np.empty(scores.shape, np.int8)
+    best, following = np.empty((2, count), np.float32)
+    for sentence in range(len(bounds) - 1):
+        best[:], best[0] = -np.inf, 0
+        for word in range(bounds[sentence], bounds[sentence + 1]):
+            leader = int(np.argmax(best))
             for tag in range(count):
                 before = leader
                 if tag > 0 and tag % 2 == 0:
-                    before = tag if best[word, tag] > best[word, tag - 1] else tag - 1
-                best[word + 1, tag] = best[word, before] + scores[sentence, word, tag]
-                came_from[word, tag] = before
-        last = np.argmax(best[size])
-        for word in range(size - 1, -1, -1):
-            tags[sentence, word], last = last, came_from[word, last]
+                    before = tag if best[tag] > best[tag - 1] else tag - 1
+                following[tag], came_from[word, tag] = best[before] + scores[word, tag], before
+            best, following = following, best
+        last = int(np.argmax(best))
+        for word in range(bounds[sentence + 1] - 1, bounds[sentence] - 1, -1):
+            tags[word], last = last, came_from[word, last]
     return tags
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
+from sentcore.segmenting import segment
 from tests.written_trees import projective_heads
 
 
@@ -41,12 +42,18 @@ def test_a_projective_tree_comes_back_whole(heads):
 
 @given(st.integers(0, 999))
 def test_name_tags_are_the_best_that_are_well_formed(seed):
-    scores = np.random.default_rng(seed).normal(size=(1, 3, 7)).astype(np.float32)
+    scores = np.random.default_rng(seed).normal(size=(3, 7)).astype(np.float32)
     allowed = (
         tags
         for tags in itertools.product(range(7), repeat=3)
         if all(b in (0, 1, 3, 5) or a in (b - 1, b) for a, b in itertools.pairwise((0, *tags)))
     )
-    assert best_name_tags(scores)[0].tolist() == list(
-        max(allowed, key=lambda t: scores[0, range(3), t].sum())
+    assert best_name_tags(segment(["a b c"]), scores).tolist() == list(
+        max(allowed, key=lambda t: scores[range(3), t].sum())
     )
+
+
+def test_a_doubtful_name_follows_its_own_document_and_no_other():
+    sure, doubtful, plain = 9 * np.eye(7)[3], np.array([0, 1, 0, 0.5, 0, 0, 0]), 9 * np.eye(7)[0]
+    scores = np.array([sure, plain, doubtful, doubtful], np.float32)
+    assert best_name_tags(segment(["Norvane and NORVANE", "Norvane"]), scores).tolist() == [3, 0, 3, 1]
