@@ -7,7 +7,7 @@ from sentcore.polarity import NTR
 
 # The voice of a wholly neutral part, beside a polar one's 1: "Arrived Monday. Love it!" is praise.
 SENTENCE_NEUTRAL_VOICE = 0.15
-MENTION_NEUTRAL_VOICE = 0.15
+MENTION_NEUTRAL_VOICE = 0.5
 
 
 def voices(whole: Ints, probabilities: Floats, neutral_voice: float) -> Floats:

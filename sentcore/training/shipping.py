@@ -19,7 +19,7 @@ from sentcore.training.fitting import base_tokenizer
 from sentcore.training.graph import array
 from sentcore.training.network import Network, from_weights
 
-COST = 0.01
+COST = 0.0003  # by cross-validation on the held sets
 CALIBRATION_SENTENCES = 30  # of each set
 
 
