@@ -145,3 +145,11 @@ def test_nouns_and_verbs_lose_their_endings_and_nothing_more(analyzer):
         ["The companies published galaxies of viruses, and the geese had broken batteries."]
     ).trees
     assert {"company", "publish", "galaxy", "virus", "goose", "battery"} <= set(trees.lemmas)
+
+
+def test_a_rare_common_noun_is_no_name(analyzer):
+    found = by_mention(analyzer("The debentures will be redeemable, and sales of soybean cake fell."))
+    assert [found[text].entity_key for text in ("debentures", "soybean cake")] == [
+        "noun:debenture",
+        "noun:soybean cake",
+    ]

@@ -37,8 +37,12 @@ class Lemmatizer:
         guess, form = apply_rule(form, self.rules[rule]), form.lower()
         if word_class not in self._dictionary:
             return guess
+        possible = self.bases(form, word_class)
+        return guess if guess in possible or not possible else possible[0]
+
+    def bases(self, form: str, word_class: int) -> list[str]:
+        """The dictionary's nouns or verbs that this may be a form of. It has no names."""
         bases, irregular = self._dictionary[word_class]
         ending, stems = stem_guesses(form)
         regular = [stem for stem in stems if stem in bases and form in inflect(stem, ending)]
-        possible = [*irregular.get(form, ()), *regular, *([form] if form in bases else ())]
-        return guess if guess in possible or not possible else possible[0]
+        return [*irregular.get(form, ()), *regular, *([form] if form in bases else ())]

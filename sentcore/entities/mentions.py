@@ -21,7 +21,12 @@ _COMPASS = frozenset(("north", "south", "east", "west"))
 
 def find_mentions(words: Words, trees: Trees) -> Mentions:
     binds = np.isin(RELATIONS, ("compound", "flat", "goeswith", "nmod:desc"))[trees.relation]
-    return Mentions(*_join(_kinds(words, trees), trees.name_tag, trees.head, binds, words.sentence_bounds))
+    found = Mentions(*_join(_kinds(words, trees), trees.name_tag, trees.head, binds, words.sentence_bounds))
+    # "German" in "the German economy" may be tagged as a place, but is no marker.
+    adjective = trees.word_class[found.last - 1] == WORD_CLASSES.index("ADJ")
+    adjective |= trees.relation[found.last - 1] == RELATIONS.index("amod")
+    kept = ~(adjective & np.isin(found.kind, (_PLACE, _NAME)))
+    return Mentions(*(column[kept] for column in found))
 
 
 def _kinds(words: Words, trees: Trees) -> Ints:

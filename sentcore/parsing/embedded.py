@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sentcore.document import NAME_TAGS, RELATIONS, WORD_CLASSES, Ints, Parsed, Trees, Words, distinct
+from sentcore.document import NAME_TAGS, RELATIONS, WORD_CLASSES, Flags, Ints, Parsed, Trees, Words, distinct
 from sentcore.encoder.runtime import Encoder, Reading
 from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
 from sentcore.segmenting import segment
 
 _ROOT, _PARATAXIS = RELATIONS.index("root"), RELATIONS.index("parataxis")
+_NOUN, _PROPN = WORD_CLASSES.index("NOUN"), WORD_CLASSES.index("PROPN")
 
 
 class EmbeddedParser:
@@ -20,12 +21,13 @@ class EmbeddedParser:
     def parse(self, texts: list[str]) -> Parsed:
         return self.parse_words(segment(texts))
 
-    def parse_words(self, words: Words, amend: Callable[[Reading], Reading] = lambda r: r) -> Parsed:
+    def parse_words(self, words: Words, amend: Callable[[Reading], Reading] | None = None) -> Parsed:
         """`amend` lets another parser overrule the heads' outputs before they are decoded."""
         head, relation, word_class, rule = np.empty((4, len(words)), np.int32)
         name_scores = np.empty((len(words), len(NAME_TAGS)), np.float32)
         ctx = np.empty((len(words), self._encoder.ctx_width), np.float32)
-        for reading in map(amend, self._encoder.read(words)):
+        readings = self._encoder.read(words)
+        for reading in map(amend, readings) if amend else readings:
             word, heads = reading.word, best_trees(reading.arcs)
             head[word] = np.where(heads < 0, -1, heads + word[:, :1])
             relation[word], word_class[word] = reading.relation, reading.word_class
@@ -33,9 +35,19 @@ class EmbeddedParser:
             name_scores[word] = reading.name_scores
         relation[relation == _ROOT] = _PARATAXIS  # a second main clause
         relation[head < 0] = _ROOT
+        name_tag = best_name_tags(words, name_scores)
+        if not amend:
+            word_class[self._common_nouns(words, (word_class == _PROPN) & (name_tag == 0))] = _NOUN
         lemmas, lemma = self._lemmas(words, word_class, rule)
-        trees = Trees(word_class, lemmas, lemma, head, relation, best_name_tags(words, name_scores))
+        trees = Trees(word_class, lemmas, lemma, head, relation, name_tag)
         return Parsed(words, trees, ctx)
+
+    def _common_nouns(self, words: Words, doubtful: Flags) -> Flags:
+        """The encoder takes a rare word for a name, even "debentures" in lower case."""
+        common = np.zeros(len(words.forms), bool)
+        for form in np.unique(words.form[doubtful]).tolist():
+            common[form] = bool(self._encoder.lemmatizer.bases(words.forms[form], _NOUN))
+        return doubtful & common[words.form]
 
     def _lemmas(self, words: Words, word_class: Ints, rule: Ints) -> tuple[list[str], Ints]:
         lemmatize = self._encoder.lemmatizer

@@ -100,6 +100,7 @@ def test_units_dates_and_bylines_are_fillers():
         ("S/PROPN/6/nsubj/B-PER and/CCONJ/3/cc P/PROPN/1/conj/B-PER", "name:s and p"),
         ("Council/PROPN/6/nsubj/B-ORG on/ADP/3/case Trade/PROPN/1/nmod", "name:council on trade"),
         ("West/PROPN/2/compound/B-LOC German/ADJ/3/amod bank/NOUN/6/nsubj", "noun:bank"),
+        ("the/DET/3/det German/ADJ/3/amod/B-LOC bank/NOUN/6/nsubj", "noun:bank"),
         ("2/NUM/2/nummod percent/NOUN/3/compound rise/NOUN/6/nsubj", "noun:rise"),
         ("The/DET/3/det Finance/NOUN/3/compound Ministry/PROPN/6/nsubj", "name:finance ministry"),
         ("Prime/PROPN/2/compound Minister/PROPN/3/nmod:desc Okafor/PROPN/6/nsubj/B-PER", "name:okafor"),
