@@ -153,3 +153,17 @@ def test_a_rare_common_noun_is_no_name(analyzer):
         "noun:debenture",
         "noun:soybean cake",
     ]
+
+
+def test_evidence_includes_its_negator(analyzer):
+    assert by_mention(analyzer("The soup was not tasty."))["soup"].evidence == "not tasty"
+
+
+def test_function_words_are_neutral_steps_in_a_polar_sentence(analyzer):
+    polarity = analyzer.analyze(["The staff failed to fix the noisy fan."]).composition.polarity
+    assert [POLARITIES[polarity[word]] for word in (0, 3, 5, 6)] == ["neutral"] * 3 + ["negative"]
+
+
+def test_the_capital_of_a_compound_that_opens_a_sentence_makes_no_name(analyzer):
+    found = analyzer("Chief executive Amara Okafor said demand was strong.").mentions
+    assert [m.entity_key for m in found[:2]] == ["noun:chief executive", "name:amara okafor"]

@@ -13,8 +13,8 @@ from sentcore.batch.sources.records import Record, Reject
 from sentcore.batch.sources.survey import Conventions, Survey
 from sentcore.batch.staging import StoredFile
 
-# A shard is a few minutes of scoring at most, and fits a worker's memory many times over.
-MAX_SHARD_CHARACTERS = 16_000_000
+# A shard is a minute or two of scoring at most, and keeps a worker under 1 GB.
+MAX_SHARD_CHARACTERS = 10_000_000
 MAX_SHARD_RECORDS = 100_000
 MAX_SHARD_KEYS = 1_000_000
 # Less text than this does not repay loading the model on another core.

@@ -23,12 +23,17 @@ POL_FEATURES = _PAIRS + PAIR_COUNT * 2
 
 
 class SequenceWeights(NamedTuple):
-    """Each array ends in an axis of polarities."""
+    """Each array ends in an axis of polarities.
 
-    pol: Floats  # by feature
+    Roots have their own: `ctx` has read the whole sentence, which suits a root and misleads a part.
+    """
+
+    step_pol: Floats  # by feature
     step_ctx: Floats  # by component of ctx
-    root_ctx: Floats  # a sentence is read more strongly than a part of one
-    bias: Floats  # for a step, and for a root
+    step_bias: Floats
+    root_pol: Floats
+    root_ctx: Floats
+    root_bias: Floats
 
 
 class Trace(NamedTuple):
@@ -64,14 +69,17 @@ class SequenceComposer:
         weights, bounds = self.weights, parsed.words.sentence_bounds
         ctx = span_means(project(parsed.ctx, weights.step_ctx), bounds, steps.first, steps.last)
         ctx[steps.root] = span_means(project(parsed.ctx, weights.root_ctx), bounds, bounds[:-1], bounds[1:])
-        bias = weights.bias[(steps.parent < 0).astype(np.int8)]
+        bias = np.where((steps.parent < 0)[:, None], weights.root_bias, weights.step_bias)
         decisions = ctx + bias
-        slices, no_tags = (
-            word_slices(parsed.trees.word_class, priors),
-            np.empty((len(steps.head), 0), np.int32),
-        )
-        features = decide(slices, steps, no_tags, False, weights.pol, decisions)
+        slices = word_slices(parsed.trees.word_class, priors)
+        no_tags, root = np.empty((len(steps.head), 0), np.int32), steps.root
+        features = decide(slices, steps, no_tags, False, weights.step_pol, decisions)
+        decisions[root] = ctx[root] + bias[root] + weigh(features[root], weights.root_pol)
         return Trace(features, ctx, bias, decisions)
+
+
+def weigh(features: Ints, weights: Floats) -> Floats:
+    return np.vstack((weights, np.zeros(3, np.float32)))[features].sum(1)
 
 
 @njit(cache=True)

@@ -20,7 +20,7 @@ _SUBJECT = np.isin(RELATIONS, ("nsubj", "nsubj:pass", "csubj", "expl"))
 
 @dataclass(frozen=True)
 class Distance:
-    """The defaults are the best on the held sets that rank the paper's example 3 as it does."""
+    """The defaults did best on the held sets; `make papers` prints the others' figures."""
 
     neighbour: str = "clause"  # one of NEIGHBOURS
     # The formula divides THETA by the clause distance, which is zero within a clause. Either THETA

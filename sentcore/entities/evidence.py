@@ -3,13 +3,15 @@
 import numpy as np
 from numba import njit
 
-from sentcore.document import WORD_CLASSES, Composition, Flags, Floats, Ints, Mentions, Parsed, Priors
+from sentcore.document import WORD_CLASSES, Composition, Flags, Floats, Ints, Mentions, Parsed, Priors, Trees
 from sentcore.polarity import NEG, NTR, POS
 
 # What a word's leaning loses for each arc between it and the marker.
 DISTANCE_COST = 1.5
 # What it loses if the lexicon has it as neutral.
 PLAIN_COST = 2.0
+NEGATORS = frozenset(("not", "n't", "no", "never", "hardly", "barely", "without"))
+REACH = 3  # words, from a negator to its head
 _CONTENT = np.isin(WORD_CLASSES, ("ADJ", "ADV", "INTJ", "NOUN", "NUM", "SYM", "VERB", "X"))
 
 
@@ -28,9 +30,19 @@ def find_evidence(
     cost = np.where(telling, 0.0, np.where(_CONTENT[parsed.trees.word_class], PLAIN_COST, 100.0))
     anchor = _strongest(leaning.astype(np.float64), cost, parsed.trees.head, marker, sign, low, high)
     head = parsed.trees.head[anchor]
-    takes_head = priors.reverser[anchor] & (head >= 0) & (np.abs(head - anchor) <= 3)
+    takes_head = priors.reverser[anchor] & (head >= 0) & (np.abs(head - anchor) <= REACH)
     other = np.where(takes_head, head, anchor)
-    return polar, np.minimum(anchor, other), np.maximum(anchor, other) + 1
+    first = np.minimum(anchor, other)
+    return polar, np.minimum(first, _negators(parsed.trees)[anchor]), np.maximum(anchor, other) + 1
+
+
+def _negators(trees: Trees) -> Ints:
+    """By word: the negator just before it that depends on it, or else the word itself."""
+    first = np.arange(len(trees.head))
+    negates = np.array([lemma in NEGATORS for lemma in trees.lemmas], bool)[trees.lemma]
+    near = negates & (trees.head > first) & (trees.head - first <= REACH)
+    first[trees.head[near]] = first[near]
+    return first
 
 
 @njit(cache=True)

@@ -10,7 +10,7 @@ from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
 from sentcore.segmenting import segment
 
-_ROOT, _PARATAXIS = RELATIONS.index("root"), RELATIONS.index("parataxis")
+_ROOT, _PARATAXIS, _COMPOUND = map(RELATIONS.index, ("root", "parataxis", "compound"))
 _NOUN, _PROPN = WORD_CLASSES.index("NOUN"), WORD_CLASSES.index("PROPN")
 
 
@@ -37,16 +37,21 @@ class EmbeddedParser:
         relation[head < 0] = _ROOT
         name_tag = best_name_tags(words, name_scores)
         if not amend:
-            word_class[self._common_nouns(words, (word_class == _PROPN) & (name_tag == 0))] = _NOUN
+            word_class[self._common_nouns(words, word_class, name_tag, relation)] = _NOUN
         lemmas, lemma = self._lemmas(words, word_class, rule)
         trees = Trees(word_class, lemmas, lemma, head, relation, name_tag)
         return Parsed(words, trees, ctx)
 
-    def _common_nouns(self, words: Words, doubtful: Flags) -> Flags:
-        """The encoder takes a rare word for a name, even "debentures" in lower case."""
+    def _common_nouns(self, words: Words, word_class: Ints, name_tag: Ints, relation: Ints) -> Flags:
+        """Those taken for names: rare ones like "debentures", and openers as in "Chief executive"."""
+        lower = np.array([form.islower() for form in words.forms], bool)[words.form]
+        opens = np.zeros(len(words), bool)
+        opens[words.sentence_bounds[:-1]] = True
+        opens &= (relation == _COMPOUND) & np.roll(lower & (word_class == _NOUN), -1)
+        doubtful = (word_class == _PROPN) & (name_tag == 0) & (lower | opens)
         common = np.zeros(len(words.forms), bool)
         for form in np.unique(words.form[doubtful]).tolist():
-            common[form] = bool(self._encoder.lemmatizer.bases(words.forms[form], _NOUN))
+            common[form] = bool(self._encoder.lemmatizer.bases(words.forms[form].lower(), _NOUN))
         return doubtful & common[words.form]
 
     def _lemmas(self, words: Words, word_class: Ints, rule: Ints) -> tuple[list[str], Ints]:

@@ -10,7 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from sentcore.analyzer import Analyzer
-from sentcore.composition.sequence import MAX_SLICES, POL_FEATURES, SequenceComposer, SequenceWeights, Trace
+from sentcore.composition.sequence import (
+    MAX_SLICES,
+    POL_FEATURES,
+    SequenceComposer,
+    SequenceWeights,
+    Trace,
+    weigh,
+)
 from sentcore.composition.slices import SLICE_KINDS, Template, sequence_features
 from sentcore.corpora import catalog
 from sentcore.corpora.example import Example
@@ -38,7 +45,8 @@ class PriorsOnly(SequenceComposer):
         kept = found < self.slices * SLICE_KINDS
         features = np.full_like(trace.features, -1)
         features[owners(bounds)[kept], found[kept] // SLICE_KINDS] = found[kept]
-        pol = np.vstack((self.weights.pol, np.zeros(3)))[features].sum(1)
+        pol = weigh(features, self.weights.step_pol)
+        pol[steps.root] = weigh(features[steps.root], self.weights.root_pol)
         return trace._replace(features=features, decisions=trace.ctx + trace.bias + pol)
 
 
@@ -68,7 +76,9 @@ def ablation(data: Path, analyzer: Analyzer) -> Iterator[str]:
         tests[name] = examples, analyzer.analyze(e.text for e in examples)
 
     rows: list[list[object]] = []
-    blank = SequenceWeights(*(np.zeros((size, 3), np.float32) for size in (POL_FEATURES, width, width, 2)))
+    blank = SequenceWeights(
+        *(np.zeros(shape, np.float32) for shape in [(POL_FEATURES, 3), (width, 3), 3] * 2)
+    )
     for title, kind, change in (
         ("`ctx` and recursive sequences", SequenceComposer, _whole),
         ("`ctx` and sequences of priors", PriorsOnly, _whole),

@@ -32,13 +32,9 @@ def starting_weights(network: Network) -> tuple[SequenceWeights, MentionWeights]
     head = network.heads["sentiment"]
     sentence, phrase, target = np.split(array(head.weight).T.copy(), 3, axis=1)
     bias = array(head.bias).reshape(3, 3)
+    pol = np.zeros((POL_FEATURES, 3), np.float32)
     return (
-        SequenceWeights(
-            np.zeros((POL_FEATURES, 3), np.float32),
-            phrase,
-            sentence,
-            bias[[lessons.PHRASE, lessons.SENTENCE]],
-        ),
+        SequenceWeights(pol, phrase, bias[lessons.PHRASE], pol, sentence, bias[lessons.SENTENCE]),
         MentionWeights(target, np.zeros((3, 3), np.float32), bias[lessons.TARGET]),
     )
 

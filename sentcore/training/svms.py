@@ -23,6 +23,7 @@ from sentcore.entities.contextual import ContextualScorer, MentionWeights, stack
 from sentcore.evaluation.matching import match_phrases, match_targets, match_texts
 from sentcore.linear import softmax, span_means
 from sentcore.model_files import FORMAT_VERSION, arrays, packed
+from sentcore.polarity import NTR
 from sentcore.results import Analysis
 from sentcore.training.lessons import polarity_weights
 from sentcore.voices import SENTENCE_NEUTRAL_VOICE, voices
@@ -30,8 +31,9 @@ from sentcore.voices import SENTENCE_NEUTRAL_VOICE, voices
 # The sequences depend on the SVM's decisions for the steps below, so it is fitted again on its own.
 ROUNDS = 3
 START_SCALE = 5.0
-# All the phrases of a text together weigh this much beside its root.
-PHRASE_WEIGHT = 1.0
+STEP_COST = 0.01
+# Most phrases are neutral, so each of those weighs less.
+NEUTRAL_STEP = 0.6
 
 
 class Sample(NamedTuple):
@@ -75,42 +77,42 @@ def _node_rows(analysis: Analysis, features: Ints, nodes: Ints) -> Floats:
     pol = np.zeros((len(nodes), POL_FEATURES + 1))
     pol[np.arange(len(nodes))[:, None], features[nodes]] = 1
     ctx = span_means(parsed.ctx, parsed.words.sentence_bounds, steps.first[nodes], steps.last[nodes])
-    is_root = (steps.parent[nodes] < 0)[:, None]
-    return np.hstack((pol[:, :-1], ctx * ~is_root, ctx * is_root, ~is_root, is_root))
+    return np.hstack((pol[:, :-1], ctx, np.ones((len(nodes), 1))))
 
 
-def _split(flat: Floats, like: tuple[Floats, ...]) -> list[Floats]:
-    parts = np.split(flat.astype(np.float32), np.cumsum([len(np.atleast_2d(part)) for part in like])[:-1])
-    return [part.reshape(model.shape) for part, model in zip(parts, like, strict=True)]
+def _refitted(
+    start: tuple[Floats, ...], rows: Floats, gold: Ints, weight: Floats, cost: float
+) -> list[Floats]:
+    """Calibrated weights, in the same parts as `start`. Without labels they stay as they are."""
+    if not weight.any():
+        return list(start)
+    flat = refit(np.vstack(start), rows, gold, weight, cost)
+    flat = (flat * sharpness(rows @ flat, gold, weight)).astype(np.float32)
+    parts = np.split(flat, np.cumsum([len(np.atleast_2d(part)) for part in start])[:-1])
+    return [part.reshape(like.shape) for part, like in zip(parts, start, strict=True)]
 
 
 def fit_sequence(
     start: SequenceWeights, sample: Sample, cost: float, composer: type[SequenceComposer] = SequenceComposer
 ) -> SequenceWeights:
+    """The steps learn from phrases, and then the roots from whole texts, at this `cost`."""
     analysis, words = sample.analysis, sample.analysis.parsed.words
     texts, phrases = match_texts(sample.examples), match_phrases(analysis, sample.examples)
-    weight = np.append(
-        sample.weights[texts.example, texts.gold],
-        PHRASE_WEIGHT
-        * sample.weights[phrases.example].mean(1)
-        / np.bincount(phrases.example)[phrases.example],
-    )
-    if not weight[: len(texts.gold)].any():
-        return start
-    weights = start
-    for _ in range(ROUNDS):
-        trace = composer(weights).trace(analysis.parsed, analysis.priors, analysis.steps)
-        # A text of several sentences is the blend of their roots that gives a document its score.
-        voice = voices(words.document, softmax(trace.decisions[analysis.steps.root]), SENTENCE_NEUTRAL_VOICE)
-        shape = (len(words.texts), len(voice))
-        blend = sparse.csr_array((voice, np.arange(len(voice)), words.document_bounds), shape)
-        roots = blend[texts.example] @ _node_rows(analysis, trace.features, analysis.steps.root)
-        rows = np.vstack((roots, _node_rows(analysis, trace.features, phrases.place)))
-        flat = refit(np.vstack(start), rows, np.append(texts.gold, phrases.gold), weight, cost)
-        weights = SequenceWeights(
-            *_split(flat * sharpness(roots @ flat, texts.gold, weight[: len(roots)]), start)
-        )
-    return weights
+    weights, stages = start, (analysis.parsed, analysis.priors, analysis.steps)
+    for _ in range(ROUNDS if len(phrases.gold) else 0):
+        rows = _node_rows(analysis, composer(weights).trace(*stages).features, phrases.place)
+        weight = sample.weights[phrases.example].mean(1) * np.where(phrases.gold == NTR, NEUTRAL_STEP, 1)
+        pol, ctx, bias = _refitted(start[:3], rows, phrases.gold, weight, STEP_COST)
+        weights = start._replace(step_pol=pol, step_ctx=ctx, step_bias=bias)
+    trace = composer(weights).trace(*stages)
+    # A text of several sentences is the blend of their roots that gives a document its score.
+    voice = voices(words.document, softmax(trace.decisions[analysis.steps.root]), SENTENCE_NEUTRAL_VOICE)
+    shape = (len(words.texts), len(voice))
+    blend = sparse.csr_array((voice, np.arange(len(voice)), words.document_bounds), shape)
+    rows = blend[texts.example] @ _node_rows(analysis, trace.features, analysis.steps.root)
+    weight = sample.weights[texts.example, texts.gold]
+    pol, ctx, bias = _refitted(start[3:], rows, texts.gold, weight, cost)
+    return weights._replace(root_pol=pol, root_ctx=ctx, root_bias=bias)
 
 
 def fit_mentions(start: MentionWeights, sample: Sample, cost: float) -> MentionWeights:
@@ -121,11 +123,7 @@ def fit_mentions(start: MentionWeights, sample: Sample, cost: float) -> MentionW
     ctx = span_means(parsed.ctx, parsed.words.sentence_bounds, mentions.first[place], mentions.last[place])
     stack = stack_shares(parsed, analysis.steps, analysis.composition, mentions)[place]
     rows = np.hstack((ctx, stack, np.ones((len(gold), 1))))
-    weight = sample.weights[example, gold]
-    if not weight.any():
-        return start
-    flat = refit(np.vstack(start), rows, gold, weight, cost)
-    return MentionWeights(*_split(flat * sharpness(rows @ flat, gold, weight), start))
+    return MentionWeights(*_refitted(start, rows, gold, sample.weights[example, gold], cost))
 
 
 def as_files(steps: SequenceWeights, mentions: MentionWeights) -> dict[str, bytes]:
