@@ -3,6 +3,8 @@
 import csv
 import gzip
 import json
+import logging
+import os
 import shutil
 import subprocess
 import sys
@@ -13,8 +15,10 @@ from itertools import islice, product
 from pathlib import Path
 from string import ascii_lowercase
 
+import boto3
 import pyarrow as pa
 import pyarrow.parquet as pq
+from moto.server import ThreadedMotoServer
 
 import sentcore
 from sentcore.corpora import catalog, documents
@@ -125,7 +129,32 @@ def shapes(data: Path) -> Rows:
     yield "`score`, the same as 100,000 files", score("tiny")
 
 
-GROUPS: dict[str, Callable[[Path], Rows]] = {f.__name__: f for f in (small, methods, formats, lists, shapes)}
+def stores(data: Path) -> Rows:
+    stories(data)
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    logging.getLogger("werkzeug").disabled = True
+    server.start()
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        del os.environ[name]  # so that nothing goes to a real store
+    os.environ |= {
+        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_ACCESS_KEY_ID": "mock", "AWS_SECRET_ACCESS_KEY": "mock", "AWS_EC2_METADATA_DISABLED": "true",
+    }  # fmt: skip
+    boto3.client("s3").create_bucket(Bucket="mock")
+    boto3.client("s3").upload_file(str(WORK / "news.jsonl"), "mock", "news.jsonl")
+    took = seconds(SENTCORE, "score", "s3://mock/news.jsonl", "--output", "s3://mock/tables")
+    yield f"`score`, {STORIES:,} stories from and to moto's S3 on loopback", took
+    yield "`query worst` there", seconds(SENTCORE, "query", "s3://mock/tables", "worst")
+    server.stop()
+    lines = (json.dumps({"id": s["id"], "text": s["text"]}) + "\n" for s in documents.reuters(data))
+    (WORK / "all.jsonl.gz").write_bytes(gzip.compress("".join(lines).encode()))
+    yield "`score`, all 19,043 stories in one gzip file", score("all.jsonl.gz")
+
+
+GROUPS: dict[str, Callable[[Path], Rows]] = {
+    f.__name__: f for f in (small, methods, formats, lists, shapes, stores)
+}
 
 if __name__ == "__main__":
     shutil.rmtree(WORK, ignore_errors=True)

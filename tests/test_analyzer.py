@@ -165,5 +165,6 @@ def test_function_words_are_neutral_steps_in_a_polar_sentence(analyzer):
 
 
 def test_the_capital_of_a_compound_that_opens_a_sentence_makes_no_name(analyzer):
-    found = analyzer("Chief executive Amara Okafor said demand was strong.").mentions
-    assert [m.entity_key for m in found[:2]] == ["noun:chief executive", "name:amara okafor"]
+    text = "Chief executive Amara Okafor said demand for its heat pumps was the strongest she had seen."
+    keys = {str(mention.entity_key) for mention in analyzer(text).mentions}
+    assert {key for key in keys if key.startswith("name:")} == {"name:amara okafor"}
