@@ -5,11 +5,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from sentcore.composition.second_pass import displayed, majority, mask_gaps_and_islands
-from sentcore.composition.sequence import NO_SLICE, word_slices
+from sentcore.composition.sequence import NO_SLICE, labelled, word_slices
 from sentcore.composition.slices import Template, as_matrix, sequence_features
 from sentcore.composition.sure import sure
 from sentcore.document import Composition, Floats, Ints, Parsed, Priors, Steps, bounds_of
-from sentcore.linear import softmax
 from sentcore.polarity import NTR
 
 # By how much the second pass puts its polarity ahead, where it overrules a root.
@@ -32,8 +31,7 @@ class FlatComposer:
         self.model = model
 
     def compose(self, parsed: Parsed, priors: Priors, steps: Steps) -> Composition:
-        decisions = np.sum(list(self.shares(parsed, priors, steps).values()), axis=0)
-        return Composition(decisions.argmax(1).astype(np.int8), decisions, softmax(decisions[steps.root]))
+        return labelled(np.sum(list(self.shares(parsed, priors, steps).values()), axis=0), steps)
 
     def shares(self, parsed: Parsed, priors: Priors, steps: Steps) -> dict[str, Floats]:
         shares = self._first_pass(parsed, priors, steps)

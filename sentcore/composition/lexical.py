@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sentcore.composition.roles import ROLES, roles
-from sentcore.composition.sequence import MAX_SLICES, PAIR_COUNT, POL_FEATURES, decide, word_slices
+from sentcore.composition.sequence import MAX_SLICES, PAIR_COUNT, POL_FEATURES, decide, labelled, word_slices
 from sentcore.composition.sure import sure
 from sentcore.document import AMBIGUITIES, WORD_CLASSES, Composition, Floats, Ints, Parsed, Priors, Steps
-from sentcore.linear import softmax
 
 # Each tag's group and number of values. A tag is composite with the pair of decisions below its step.
 _TAGS = (("pol", 4), ("wsd", len(AMBIGUITIES) ** 2), ("pos", len(WORD_CLASSES)), ("syn", len(ROLES)))
@@ -35,8 +34,7 @@ class LexicalComposer:
         self.weights = weights
 
     def compose(self, parsed: Parsed, priors: Priors, steps: Steps) -> Composition:
-        decisions = self.trace(parsed, priors, steps).decisions
-        return Composition(decisions.argmax(1).astype(np.int8), decisions, softmax(decisions[steps.root]))
+        return labelled(self.trace(parsed, priors, steps).decisions, steps)
 
     def shares(self, parsed: Parsed, priors: Priors, steps: Steps) -> dict[str, Floats]:
         features, classified, decisions = self.trace(parsed, priors, steps)

@@ -53,13 +53,17 @@ def word_slices(word_class: Ints, priors: Priors) -> Ints:
     return slices
 
 
+def labelled(decisions: Floats, steps: Steps) -> Composition:
+    """What an SVM's decision values come to."""
+    return Composition(decisions.argmax(1).astype(np.int8), decisions, softmax(decisions[steps.root]))
+
+
 class SequenceComposer:
     def __init__(self, weights: SequenceWeights) -> None:
         self.weights = weights
 
     def compose(self, parsed: Parsed, priors: Priors, steps: Steps) -> Composition:
-        decisions = self.trace(parsed, priors, steps).decisions
-        return Composition(decisions.argmax(1).astype(np.int8), decisions, softmax(decisions[steps.root]))
+        return labelled(self.trace(parsed, priors, steps).decisions, steps)
 
     def shares(self, parsed: Parsed, priors: Priors, steps: Steps) -> dict[str, Floats]:
         trace = self.trace(parsed, priors, steps)

@@ -7,7 +7,7 @@ import json
 from os.path import commonprefix
 
 from sentcore.document import WORD_CLASSES
-from sentcore.lexicon.inflection import inflect, stem_guesses
+from sentcore.lexicon.inflection import regular_bases
 
 KEEP = "0:"
 RULES_FILE, DICTIONARY_FILE = "lemma-rules.txt", "lemma-dictionary.json"
@@ -43,6 +43,4 @@ class Lemmatizer:
     def bases(self, form: str, word_class: int) -> list[str]:
         """The dictionary's nouns or verbs that this may be a form of. It has no names."""
         bases, irregular = self._dictionary[word_class]
-        ending, stems = stem_guesses(form)
-        regular = [stem for stem in stems if stem in bases and form in inflect(stem, ending)]
-        return [*irregular.get(form, ()), *regular, *([form] if form in bases else ())]
+        return [*irregular.get(form, ()), *(base for base in (*regular_bases(form), form) if base in bases)]

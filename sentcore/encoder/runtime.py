@@ -73,13 +73,6 @@ class Encoder:
                 arcs, *others = self._session.run(None, {"words": vectors[rows]})
                 yield Reading(word, arcs, *(output[:, 1:].copy() for output in others))
 
-    def ctx(self, words: Words) -> Floats:
-        """Each word's sentiment in context, for parsers that bring their own trees."""
-        ctx = np.empty((len(words), self.ctx_width), np.float32)
-        for reading in self.read(words):
-            ctx[reading.word] = reading.ctx
-        return ctx
-
     def _embed(self, forms: list[str], valence: Callable[[str], int]) -> Floats:
         """A vector for each form, and last the one that opens every sentence."""
         tables, inputs = self._tables, describe(forms, self._tokenizer, valence)

@@ -34,3 +34,9 @@ def stem_guesses(form: str) -> tuple[str, list[str]]:
     if ending == "s":
         return ending, [stem, stem[:-1], stem[:-2] + "y"]
     return ending, [stem + "e", stem, stem[:-1], stem[:-1] + ("y" if ending == "ed" else "ie")]
+
+
+def regular_bases(form: str) -> list[str]:
+    """The spellings, words or not, that regular inflection turns into this form."""
+    ending, guesses = stem_guesses(form)
+    return [guess for guess in guesses if form in inflect(guess, ending)]

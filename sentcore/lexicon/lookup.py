@@ -18,7 +18,7 @@ from sentcore.lexicon.entries import (
     columns,
     unpack,
 )
-from sentcore.lexicon.inflection import inflect, stem_guesses
+from sentcore.lexicon.inflection import regular_bases
 from sentcore.lexicon.terms import plainer, spelling
 from sentcore.polarity import NEG, NTR, POS, SIGNS
 
@@ -110,8 +110,7 @@ class Lexicon:
         if key in self._base:
             yield self._base[key]
         else:
-            ending, guesses = stem_guesses(key)
-            yield from (guess for guess in guesses if key in inflect(guess, ending))
+            yield from regular_bases(key)
             yield from plainer(key)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from sentcore.corpora.sentences import lines
 from sentcore.lexicon.entries import ANY_CLASS, WordForm
-from sentcore.lexicon.inflection import inflect, stem_guesses
+from sentcore.lexicon.inflection import inflect, regular_bases, stem_guesses
 from sentcore.polarity import NTR, REV, SIGNS
 from sentcore.training.lexicon.assemble import Verdict
 from sentcore.training.lexicon.wordnet import Entry, WordNet
@@ -106,12 +106,11 @@ def _inflections(entry: Entry, wordnet: WordNet, counts: Counter[str]) -> Iterat
 
 def _base(form: str, weights: dict[Entry, float]) -> str:
     """The word that a form inflects, unless the regular rules find it."""
-    ending, guesses = stem_guesses(form)
-    regular = [guess for guess in guesses if form in inflect(guess, ending)]
+    ending, _ = stem_guesses(form)
     term, _ = max(weights, key=weights.__getitem__)
     if form in _OWN_WORDS:
         return form
     if term != form:
-        return "" if term in regular else term
+        return "" if term in regular_bases(form) else term
     # "Carrier" only looks like a comparative.
     return form if ending in ("er", "est") and all(e[0] == form for e in weights) else ""
