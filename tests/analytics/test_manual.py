@@ -55,7 +55,9 @@ def test_each_command_has_an_answer(command, capsys):
     assert main(shlex.split(command)) == 0
     output, notes = capsys.readouterr()
     assert output.strip()
-    assert "Note:" not in output + notes or "may be chance" in output
+    # The example corpus is too small for any mover to be sure.
+    expected = ["Every mover's interval spans zero, so each of these changes may be chance."]
+    assert re.findall(r"Note:\s*(.*)", output + notes) == (expected if " movers" in command else [])
 
 
 def test_every_question_is_described():
