@@ -71,8 +71,8 @@ def small(data: Path) -> Rows:
     )
     yield "`explain`", seconds(SENTCORE, "explain", SENTENCE)
     yield "one sentence, once loaded", timeit.timeit(lambda: analyzer(SENTENCE), number=200) / 200
-    tweets = catalog.load(data, "tweeteval", "test")[:2000]
-    write_csv("labelled.csv", [("text", "label"), *((e.text, POLARITIES[e.polarity or 0]) for e in tweets)])
+    reviews = catalog.load(data, "dynasent-1", "train")[:2000]
+    write_csv("labelled.csv", [("text", "label"), *((e.text, POLARITIES[e.polarity or 0]) for e in reviews)])
     yield "`evaluate`, 2,000 rows", seconds(SENTCORE, "evaluate", "labelled.csv")
     yield "`train`, 2,000 rows", seconds(SENTCORE, "train", "labelled.csv", "--output", "model")
 
