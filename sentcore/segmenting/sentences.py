@@ -12,7 +12,7 @@ from sentcore.segmenting.words import ABBREVIATIONS, EMOJI, EMOTICON, TITLES, UR
 MAX_WORDS = 120
 
 STOP, BANG, ELLIPSIS, SHORTENED, CLOSER, FACE, TAG, LOWER = (1 << bit for bit in range(8))
-UPPER, OPENER, JOINER, PAUSE, DIGIT, BULLET, CREDIT, COLON = (1 << bit for bit in range(8, 16))
+UPPER, OPENER, JOINER, PAUSE, DIGIT, BULLET, CREDIT, COLON, NAMING = (1 << bit for bit in range(8, 17))
 _OPENERS = (
     "The A An This That These Those There It Its He She They We I You His Her Their Our My But However "
     "And Yet So If When While Although After Before As In On At For What Why How Some Many Most No Not "
@@ -27,6 +27,7 @@ _LISTED = (
     (PAUSE, frozenset([*",;:—", "--"])),
     (CREDIT, frozenset(("Image", "Photo", "Photograph", "Credit", "Source"))),
     (COLON, frozenset(":")),
+    (NAMING, frozenset("A I One Now Here Her Is Do Last All No Not You It Most".split())),  # "Xbox One"
     (BULLET, frozenset("-*•·–>")),
 )
 _SHAPES = re.compile(
@@ -82,6 +83,8 @@ def _mark_starts(traits: Ints, newlines: Ints, indent: Ints, start: Ints, end: I
                 filled = end[word - 1] - start[line] + 1 + end[word] - start[word]
                 deeper = indent[word] >= indent[line] + 2
                 starts[word] = _line_ends(traits[word - 1], here, deeper, filled, full)
+            elif word - opened > 2 and word + 1 < last:
+                starts[word] = _lost_break(traits[word - 1], here, traits[word + 1])
             if not starts[word] and word - opened == MAX_WORDS:
                 opened = _last_pause(traits, word)
                 starts[opened] = 1
@@ -129,6 +132,13 @@ def _line_ends(before: int, here: int, deeper: bool, filled: int, full: float) -
     if here & LOWER:
         return filled < 30
     return deeper or here & (BULLET | OPENER) != 0 or (filled < full and not here & JOINER)
+
+
+@njit(cache=True)
+def _lost_break(before: int, here: int, after: int) -> bool:
+    """Whether a heading or caption runs straight into a sentence: "Rates on hold The bank said"."""
+    is_word = before & (LOWER | UPPER | DIGIT) and not before & (JOINER | OPENER)
+    return bool(is_word and here & OPENER and not here & NAMING and after & LOWER)
 
 
 @njit(cache=True)

@@ -57,6 +57,8 @@ def test_offsets_point_into_the_text_as_given():
         ['"Why?" she asked.', ' "Because."', " He left."],
         ["great food.", " slow service!!! 😡", " never again #fail"],
         ["It broke.", "Then it leaked."],
+        ["Bank keeps rates on hold", " The vote was close."],
+        ["We played the Xbox One game and read The Long Road."],
         ["Norvane <NRV.L> rose.", " Halden Foods Corporation\n(HFC) fell."],
         ["Loved it", "<br /><br />Truly"],
         ["Norvane wins contract", "\nNorvane won a contract on Monday to heat sixty hospitals in the north."],
