@@ -1,17 +1,56 @@
 """The default parser: the encoder's own heads."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from sentcore.document import NAME_TAGS, RELATIONS, WORD_CLASSES, Flags, Ints, Parsed, Trees, Words, distinct
+from sentcore.document import (
+    NAME_TAGS,
+    RELATIONS,
+    WORD_CLASSES,
+    Flags,
+    Floats,
+    Ints,
+    Parsed,
+    Trees,
+    Words,
+    distinct,
+)
 from sentcore.encoder.runtime import Encoder, Reading
 from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
 from sentcore.segmenting import segment
 
 _ROOT, _PARATAXIS, _COMPOUND = map(RELATIONS.index, ("root", "parataxis", "compound"))
-_NOUN, _PROPN = WORD_CLASSES.index("NOUN"), WORD_CLASSES.index("PROPN")
+_NOUN, _PROPN, _VERB = map(WORD_CLASSES.index, ("NOUN", "PROPN", "VERB"))
+_NOMINAL = np.isin(RELATIONS, ("nsubj", "nsubj:pass", "obj"))
+
+
+class Decoded(NamedTuple):
+    """Every array is by word."""
+
+    word_class: Ints
+    rule: Ints  # into `Lemmatizer.rules`
+    head: Ints
+    relation: Ints
+    name_tag: Ints
+    ctx: Floats
+
+
+def decode(words: Words, readings: Iterable[Reading], ctx_width: int) -> Decoded:
+    head, relation, word_class, rule = np.empty((4, len(words)), np.int32)
+    name_scores = np.empty((len(words), len(NAME_TAGS)), np.float32)
+    ctx = np.empty((len(words), ctx_width), np.float32)
+    for reading in readings:
+        word, heads = reading.word, best_trees(reading.arcs)
+        head[word] = np.where(heads < 0, -1, heads + word[:, :1])
+        relation[word], word_class[word] = reading.relation, reading.word_class
+        rule[word], ctx[word] = reading.lemma, reading.ctx
+        name_scores[word] = reading.name_scores
+    relation[relation == _ROOT] = _PARATAXIS  # a second main clause
+    relation[head < 0] = _ROOT
+    return Decoded(word_class, rule, head, relation, best_name_tags(words, name_scores), ctx)
 
 
 class EmbeddedParser:
@@ -19,28 +58,15 @@ class EmbeddedParser:
         self._encoder = encoder
 
     def parse(self, texts: list[str]) -> Parsed:
-        return self.parse_words(segment(texts))
-
-    def parse_words(self, words: Words, amend: Callable[[Reading], Reading] | None = None) -> Parsed:
-        """`amend` lets another parser overrule the heads' outputs before they are decoded."""
-        head, relation, word_class, rule = np.empty((4, len(words)), np.int32)
-        name_scores = np.empty((len(words), len(NAME_TAGS)), np.float32)
-        ctx = np.empty((len(words), self._encoder.ctx_width), np.float32)
-        readings = self._encoder.read(words)
-        for reading in map(amend, readings) if amend else readings:
-            word, heads = reading.word, best_trees(reading.arcs)
-            head[word] = np.where(heads < 0, -1, heads + word[:, :1])
-            relation[word], word_class[word] = reading.relation, reading.word_class
-            rule[word], ctx[word] = reading.lemma, reading.ctx
-            name_scores[word] = reading.name_scores
-        relation[relation == _ROOT] = _PARATAXIS  # a second main clause
-        relation[head < 0] = _ROOT
-        name_tag = best_name_tags(words, name_scores)
-        if not amend:
-            word_class[self._common_nouns(words, word_class, name_tag, relation)] = _NOUN
+        words = segment(texts)
+        word_class, rule, head, relation, name_tag, ctx = decode(
+            words, self._encoder.read(words), self._encoder.ctx_width
+        )
+        word_class[self._common_nouns(words, word_class, name_tag, relation)] = _NOUN
+        # A verb cannot hold a noun's place, and of the two guesses the place is the surer.
+        word_class[(word_class == _VERB) & _NOMINAL[relation]] = _NOUN
         lemmas, lemma = self._lemmas(words, word_class, rule)
-        trees = Trees(word_class, lemmas, lemma, head, relation, name_tag)
-        return Parsed(words, trees, ctx)
+        return Parsed(words, Trees(word_class, lemmas, lemma, head, relation, name_tag), ctx)
 
     def _common_nouns(self, words: Words, word_class: Ints, name_tag: Ints, relation: Ints) -> Flags:
         """Those taken for names: rare ones like "debentures", and openers as in "Chief executive"."""

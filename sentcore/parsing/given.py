@@ -1,15 +1,14 @@
 """Takes another parser's analysis, and makes of it the trees that the later stages need."""
 
-from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from sentcore.document import Floats, Ints, Parsed, Words, bounds_of, distinct, owners
+from sentcore.document import Floats, Ints, Parsed, Trees, Words, bounds_of, distinct, owners
 from sentcore.encoder.runtime import Encoder, Reading
 from sentcore.linear import softmax
-from sentcore.parsing.embedded import EmbeddedParser
+from sentcore.parsing.embedded import decode
 from sentcore.parsing.name_tags import well_formed
 from sentcore.segmenting.markup import clean
 from sentcore.segmenting.sentences import MAX_WORDS
@@ -61,15 +60,14 @@ def adopt(documents: list[GivenDocument], encoder: Encoder) -> Parsed:
 
     def amend(reading: Reading) -> Reading:
         word = reading.word
-        arcs = _arcs(word, head, reading.arcs)
-        return reading._replace(arcs=arcs, relation=relation[word], word_class=word_class[word])
+        return reading._replace(arcs=_arcs(word, head, reading.arcs), relation=relation[word])
 
-    parsed = EmbeddedParser(encoder).parse_words(words, amend)
+    found = decode(words, map(amend, encoder.read(words)), encoder.ctx_width)
     document = words.document[words.sentence]
     has_names = np.bincount(document, name_tag != NO_TAG, len(documents)) > 0
-    names = well_formed(np.where(has_names[document], name_tag.clip(min=0), parsed.trees.name_tag), pieces)
+    names = well_formed(np.where(has_names[document], name_tag.clip(min=0), found.name_tag), pieces)
     lemmas, lemma = distinct([word.lemma.lower() for word in given])
-    return replace(parsed, trees=replace(parsed.trees, lemmas=lemmas, lemma=lemma, name_tag=names))
+    return Parsed(words, Trees(word_class, lemmas, lemma, found.head, found.relation, names), found.ctx)
 
 
 def _cut(bounds: Ints) -> Ints:
