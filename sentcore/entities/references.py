@@ -8,6 +8,7 @@ import numpy as np
 from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Ints, Mentions, Trees, Words
 from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS, INSTITUTIONS, SHORTHAND
 from sentcore.entities.names import LEGAL_SUFFIXES, TITLES, name_key
+from sentcore.entities.rated_verbs import NOUN_OF_VERB
 
 SPEECH_VERBS = frozenset(
     "say tell add note write state comment explain remark reply ask tweet recall observe".split()
@@ -49,6 +50,7 @@ def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[
     columns = (
         mentions.first, mentions.last, mentions.kind, role, in_document,
         np.where(opens, -1, words.form[mentions.first - 1]), trees.lemma[mentions.last - 1], counted,
+        np.isin(WORD_CLASSES, ("VERB", "ADJ"))[trees.word_class[mentions.last - 1]],
         _tables_of_figures(words, trees)[sentence],
     )  # fmt: skip
     rows = list(zip(*(column.tolist() for column in columns), strict=True))
@@ -56,7 +58,7 @@ def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[
     bounds = np.searchsorted(mentions.first, words.sentence_bounds[words.document_bounds]).tolist()
     for document in range(len(words.texts)):
         found = []
-        for first, last, kind, role_code, index, before, lemma, after_number, tabular in rows[
+        for first, last, kind, role_code, index, before, lemma, after_number, is_verb, tabular in rows[
             bounds[document] : bounds[document + 1]
         ]:
             text = forms[form[first]]
@@ -66,7 +68,8 @@ def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[
                 text, MENTION_KINDS[kind], ROLES[role_code], index, first, last, lower[before] * (before >= 0)
             )
             if reference.kind == "noun":
-                _key_noun(reference, lower[form[last - 1]], trees.lemmas[lemma], after_number)
+                noun = NOUN_OF_VERB[trees.lemmas[lemma]] if is_verb else trees.lemmas[lemma]
+                _key_noun(reference, lower[form[last - 1]], noun, after_number)
             elif reference.kind != "pronoun":
                 _key_name(reference)
             if tabular and reference.key and (index or not reference.is_name):  # a headline may be as terse

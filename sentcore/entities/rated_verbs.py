@@ -1,0 +1,76 @@
+"""Reviewers often name what they rate with a verb: "reasonably priced" rates the price."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from sentcore.document import RELATIONS, WORD_CLASSES, Flags, Trees
+
+# Each verb's lemma, and the noun whose entity it counts toward.
+NOUN_OF_VERB = {
+    **{word: word for word in "boot build cost design price size taste use".split()},
+    "built": "build", "carry": "portability", "charge": "charging", "cook": "cooking", "decorate": "decor",
+    "deliver": "delivery", "designed": "design", "handle": "handling", "install": "installation",
+    "load": "loading", "locate": "location", "navigate": "navigation", "operate": "operation",
+    "package": "packaging", "perform": "performance", "priced": "price", "run": "performance",
+    "seat": "seating", "serve": "service", "set": "setup", "ship": "shipping", "shut": "shutdown",
+    "start": "boot", "transport": "portability", "type": "typing", "work": "performance",
+}  # fmt: skip
+_PLAIN = ("boot", "cost", "price", "priced")  # these need no rating word
+_PHRASAL = ("set", "shut", "start")  # only with "up" or "down"
+_FUNCTIONS = ("charge", "install", "load", "run", "start", "work")  # rated by failing: "it stopped charging"
+_EASE = frozenset(
+    "easy easier easiest simple simpler quick fast convenient comfortable intuitive fun nice great light "
+    "small straightforward pleasant enjoyable effortless painless breeze joy pleasure dream snap "
+    "hard difficult slow awkward heavy "
+    "uncomfortable impossible tricky confusing complicated frustrating annoying challenging awful cumbersome "
+    "harder pain nightmare hassle chore forever".split()
+)
+_MANNERS = (_EASE - {"hard", "harder", "heavy", "difficult", "impossible", "forever"}) | frozenset(
+    "well good fine ok okay perfect excellent amazing awesome wonderful fantastic beautiful gorgeous superb "
+    "flawless smooth seamless solid sturdy reliable efficient quiet silent cool instant prompt immediate "
+    "reasonable fair moderate affordable decent sleek fresh delicious proper correct timely charm champ "
+    "bad poor terrible horrible cheap flimsy sluggish hot loud noisy better best worse faster slower".split()
+)
+
+
+def rated_verbs(trees: Trees) -> Flags:
+    """By word: whether it is a listed verb with a word of how well, how easily, or that it fails."""
+    head, governed = trees.head, trees.head >= 0
+
+    def is_one_of(lemmas: Collection[str]) -> Flags:
+        return np.array([lemma in lemmas for lemma in trees.lemmas], bool)[trees.lemma]
+
+    def attached(*relations: str) -> Flags:
+        return np.isin(RELATIONS, relations)[trees.relation]
+
+    def has(dependent: Flags) -> Flags:
+        return np.bincount(head[dependent & governed], minlength=len(head)) > 0
+
+    manner = is_one_of({*_MANNERS, *map(_adverb, _MANNERS)})
+    how = has(manner & attached("advmod", "xcomp", "obl", "advcl", "obj")) | np.roll(manner, -1)
+    easy, infinitive = is_one_of(_EASE), np.roll(is_one_of(("to",)), 1)
+    ease = infinitive & (np.roll(easy, 2) | (easy[head] & governed))
+    ease |= ease[head] & attached("conj")
+    negated = has(is_one_of(("not", "n't", "nt", "never", "rarely"))) & ~infinitive
+    ends = is_one_of(("stop", "cease", "quit", "fail", "unable"))[head] & attached("xcomp", "advcl")
+    fails = (negated | ends) & is_one_of(_FUNCTIONS) & ~has(attached("aux:pass"))
+    listed = is_one_of(NOUN_OF_VERB.keys() - _PHRASAL) | (
+        is_one_of(_PHRASAL) & has(is_one_of(("up", "down")))
+    )
+    # With an object, it is mostly another sense: "easier to run a country", "served him well".
+    rated = (how | ease | fails) & ~has(attached("obj") & ~manner)
+    # "She works well" rates her, and she is a mention already. "It cost her the vote" names no price.
+    person = is_one_of(("i", "we", "you", "he", "she", "who")) | np.isin(trees.name_tag, (1, 2))
+    return (
+        listed
+        & np.isin(WORD_CLASSES, ("VERB", "ADJ"))[trees.word_class]
+        & (rated | is_one_of(_PLAIN))
+        & ~(has((person & attached("nsubj")) | attached("iobj")) | np.roll(person, -1))
+    )
+
+
+def _adverb(adjective: str) -> str:
+    if adjective.endswith("le"):
+        return f"{adjective[:-1]}y"
+    return f"{adjective[:-1]}ily" if adjective.endswith("y") else f"{adjective}ly"
