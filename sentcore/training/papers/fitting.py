@@ -29,11 +29,15 @@ class Fitting(NamedTuple):
     cost: float = 1.0  # the SVM's C; the paper kept LIBSVM's default
     phrase_weight: float = 0.0  # of one phrase, beside a whole text's 1
     neutral_weight: float = 1.0
+    negative_weight: float = 1.0
 
 
 def _linear_svm(rows: sparse.csr_array, gold: Ints, is_phrase: Flags, how: Fitting) -> tuple[Floats, Floats]:
     """Weights by feature and polarity, and a bias, scaled so that their softmax is a probability."""
-    weight = np.where(is_phrase, how.phrase_weight, 1.0) * np.where(gold == NTR, how.neutral_weight, 1.0)
+    weight = (
+        np.where(is_phrase, how.phrase_weight, 1.0)
+        * np.array([1.0, how.neutral_weight, how.negative_weight])[gold]
+    )
     svm = LinearSVC(C=how.cost, dual=False, tol=1e-3).fit(rows, gold, weight)
     flat = np.vstack((svm.coef_.T, svm.intercept_))
     if len(svm.classes_) == 2:

@@ -21,11 +21,14 @@ from sentcore.training.papers.shipping import save
 
 _NAMES = [f"{template.groups} {template.kind}" for template in TEMPLATES]
 _TABLE_NUMBERS = (2, 2, 3, 4)
+# A mixed sequence is as often praise as blame in film reviews, but mostly bad in news. The weight was
+# chosen on the trial headlines and the NYT editorials' training side.
+FITTINGS = {"MPQA": Fitting(), "P&L": Fitting(negative_weight=1.5)}
 
 
 def tables(sets: dict[str, Sample], work: Path) -> Iterator[str]:
     """`sets` holds MPQA, P&L and the headlines. Each model is left in a folder under `work`."""
-    models = {name: [fit_flat(sets[name], t, Fitting()) for t in TEMPLATES] for name in published.SIZES}
+    models = {name: [fit_flat(sets[name], t, FITTINGS[name]) for t in TEMPLATES] for name in published.SIZES}
     for name, trained in models.items():
         for model in trained:
             folder = f"{name.lower().replace('&', '')}-{model.template.groups}-{model.template.kind}"
@@ -104,7 +107,9 @@ def _baselines(sets: dict[str, Sample]) -> Iterator[str]:
 
 
 def _raw(sets: dict[str, Sample]) -> Iterator[str]:
-    models = {name: fit_flat(sets[name], Template(sequence="raw"), Fitting()) for name in published.SIZES}
+    models = {
+        name: fit_flat(sets[name], Template(sequence="raw"), FITTINGS[name]) for name in published.SIZES
+    }
     found = {
         (train, test): sets[test].on_texts(FlatComposer(models[train])) for train, test in published.TWO_WAY
     }
