@@ -49,7 +49,7 @@ def name_spans(name_tags: list[int]) -> list[tuple[int, int, int]]:
     return spans
 
 
-def bounds_of(sizes: Ints | list[int]) -> Ints:
+def bounds_of(sizes: Ints | Flags | list[int]) -> Ints:
     return np.concatenate(([0], np.cumsum(sizes))).astype(np.int32)
 
 
@@ -100,6 +100,12 @@ class Words:
     def document(self) -> Ints:
         """By sentence: its document."""
         return owners(self.document_bounds)
+
+    def beside(self, flags: Flags, offset: int) -> Flags:
+        """By word: the flag of the word so many places on in its sentence; false where there is none."""
+        same = np.roll(self.sentence, -offset) == self.sentence
+        same[slice(-offset, None) if offset > 0 else slice(-offset)] = False
+        return np.roll(flags, -offset) & same
 
 
 @dataclass(frozen=True)

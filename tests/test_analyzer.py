@@ -29,6 +29,10 @@ def by_mention(document):
     return {mention.text: mention for mention in document.mentions}
 
 
+# Each could join the end of another.
+FRAGMENTS = ["We met Norvane", "Company profits fell", "Co", "It runs", "well done", "West", "German exports"]
+
+
 @pytest.mark.parametrize(
     ("text", "polarity"),
     [
@@ -60,6 +64,14 @@ def test_scores_do_not_depend_on_batch_mates(analyzer):
         for name, alone in analyzer.analyze([text]).tables().items():
             rows = together[name].filter(together[name]["document"].to_numpy() == number + 3 * len(TEXTS))
             assert rows.drop_columns("document").equals(alone.drop_columns("document"))
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS), min_size=2, max_size=4))
+def test_mentions_do_not_reach_across_documents(analyzer, texts):
+    def mentions(texts):
+        return analyzer.analyze(texts).tables()["mentions"].drop_columns("document").to_pylist()
+
+    assert mentions(texts) == [row for text in texts for row in mentions([text])]
 
 
 @settings(max_examples=30)

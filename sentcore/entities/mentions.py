@@ -23,7 +23,7 @@ _COMPASS = frozenset(("north", "south", "east", "west"))
 def find_mentions(words: Words, trees: Trees) -> Mentions:
     binds = np.isin(RELATIONS, ("compound", "flat", "goeswith", "nmod:desc"))[trees.relation]
     kinds = _kinds(words, trees)
-    kinds[rated_verbs(trees) & (kinds == _NONE)] = _NOUN
+    kinds[rated_verbs(words, trees) & (kinds == _NONE)] = _NOUN
     found = Mentions(*_join(kinds, trees.name_tag, trees.head, binds, words.sentence_bounds))
     # "German" in "the German economy" may be tagged as a place, but is no marker.
     adjective = trees.word_class[found.last - 1] == WORD_CLASSES.index("ADJ")
@@ -53,7 +53,9 @@ def _kinds(words: Words, trees: Trees) -> Ints:
     running_text = (
         np.bincount(words.sentence, of_class("VERB", "NOUN") & ~capital, len(words.sentence_bounds)) > 0
     )
-    leans_on_name = np.roll(proper & capital, -1) & (trees.head > np.arange(len(words))) & of_class("NOUN")
+    leans_on_name = (
+        words.beside(proper & capital, 1) & (trees.head > np.arange(len(words))) & of_class("NOUN")
+    )
     leans_on_name[words.sentence_bounds[:-1]] = False
     kind[proper | (leans_on_name & capital & running_text[words.sentence] & ~listed(CALENDAR))] = _NAME
     kind[of_class("PRON") & listed(PERSONAL_PRONOUNS) & (trees.relation != RELATIONS.index("expl"))] = (
@@ -62,17 +64,21 @@ def _kinds(words: Words, trees: Trees) -> Ints:
     named = trees.name_tag > 0
     kind[named] = (trees.name_tag[named] - 1) // 2
     is_name = (kind >= 0) & (kind <= _NAME)
-    after_name = np.roll(is_name, 1) | (np.roll(is_name, 2) & np.roll(spelled(lambda form: form in ",&"), 1))
+    after_name = words.beside(is_name, -1) | (
+        words.beside(is_name, -2) & words.beside(spelled(lambda form: form in ",&"), -1)
+    )
     inside_name = named & (trees.name_tag % 2 == 0)
     kind[listed(LEGAL_SUFFIXES) & capital & after_name & ~inside_name] = _SUFFIX
-    kind[spelled("&".__eq__) & ~named & np.roll(is_name, 1) & np.roll(is_name, -1)] = _LINK
+    kind[spelled("&".__eq__) & ~named & words.beside(is_name, -1) & words.beside(is_name, 1)] = _LINK
     kind[spelled(lambda form: form in ("of", "on", "for")) & ~named] = _OF
     kind[spelled("and".__eq__) & ~named] = _AND
     initial = spelled(lambda form: len(form) == 1 and form.isupper()) & is_name
-    between = (kind == _AND) & np.roll(initial, 1) & np.roll(initial, -1)  # "S and P"
-    kind[np.roll(between, 1) | np.roll(between, -1)], kind[between] = _NAME, _LINK
+    between = (kind == _AND) & words.beside(initial, -1) & words.beside(initial, 1)  # "S and P"
+    kind[words.beside(between, -1) | words.beside(between, 1)], kind[between] = _NAME, _LINK
     # "West" in "West German exports" is part of an adjective.
-    kind[listed(_COMPASS) & is_name & ~inside_name & np.roll(capital & of_class("ADJ") & ~named, -1)] = _NONE
+    kind[listed(_COMPASS) & is_name & ~inside_name & words.beside(capital & of_class("ADJ") & ~named, 1)] = (
+        _NONE
+    )
     return kind
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from sentcore.document import RELATIONS, WORD_CLASSES, Flags, Trees
+from sentcore.document import RELATIONS, WORD_CLASSES, Flags, Trees, Words
 
 # Each verb's lemma, and the noun whose entity it counts toward.
 NOUN_OF_VERB = {
@@ -21,10 +21,9 @@ _PHRASAL = ("set", "shut", "start")  # only with "up" or "down"
 _FUNCTIONS = ("charge", "install", "load", "run", "start", "work")  # rated by failing: "it stopped charging"
 _EASE = frozenset(
     "easy easier easiest simple simpler quick fast convenient comfortable intuitive fun nice great light "
-    "small straightforward pleasant enjoyable effortless painless breeze joy pleasure dream snap "
-    "hard difficult slow awkward heavy "
-    "uncomfortable impossible tricky confusing complicated frustrating annoying challenging awful cumbersome "
-    "harder pain nightmare hassle chore forever".split()
+    "small straightforward pleasant enjoyable effortless painless breeze joy pleasure dream snap hard harder "
+    "difficult slow awkward heavy uncomfortable impossible tricky confusing complicated frustrating annoying "
+    "challenging awful cumbersome pain nightmare hassle chore forever".split()
 )
 _MANNERS = (_EASE - {"hard", "harder", "heavy", "difficult", "impossible", "forever"}) | frozenset(
     "well good fine ok okay perfect excellent amazing awesome wonderful fantastic beautiful gorgeous superb "
@@ -34,7 +33,7 @@ _MANNERS = (_EASE - {"hard", "harder", "heavy", "difficult", "impossible", "fore
 )
 
 
-def rated_verbs(trees: Trees) -> Flags:
+def rated_verbs(words: Words, trees: Trees) -> Flags:
     """By word: whether it is a listed verb with a word of how well, how easily, or that it fails."""
     head, governed = trees.head, trees.head >= 0
 
@@ -48,9 +47,9 @@ def rated_verbs(trees: Trees) -> Flags:
         return np.bincount(head[dependent & governed], minlength=len(head)) > 0
 
     manner = is_one_of({*_MANNERS, *map(_adverb, _MANNERS)})
-    how = has(manner & attached("advmod", "xcomp", "obl", "advcl", "obj")) | np.roll(manner, -1)
-    easy, infinitive = is_one_of(_EASE), np.roll(is_one_of(("to",)), 1)
-    ease = infinitive & (np.roll(easy, 2) | (easy[head] & governed))
+    how = has(manner & attached("advmod", "xcomp", "obl", "advcl", "obj")) | words.beside(manner, 1)
+    easy, infinitive = is_one_of(_EASE), words.beside(is_one_of(("to",)), -1)
+    ease = infinitive & (words.beside(easy, -2) | (easy[head] & governed))
     ease |= ease[head] & attached("conj")
     negated = has(is_one_of(("not", "n't", "nt", "never", "rarely"))) & ~infinitive
     ends = is_one_of(("stop", "cease", "quit", "fail", "unable"))[head] & attached("xcomp", "advcl")
@@ -66,7 +65,7 @@ def rated_verbs(trees: Trees) -> Flags:
         listed
         & np.isin(WORD_CLASSES, ("VERB", "ADJ"))[trees.word_class]
         & (rated | is_one_of(_PLAIN))
-        & ~(has((person & attached("nsubj")) | attached("iobj")) | np.roll(person, -1))
+        & ~(has((person & attached("nsubj")) | attached("iobj")) | words.beside(person, 1))
     )
 
 

@@ -73,7 +73,7 @@ class EmbeddedParser:
         lower = np.array([form.islower() for form in words.forms], bool)[words.form]
         opens = np.zeros(len(words), bool)
         opens[words.sentence_bounds[:-1]] = True
-        opens &= (relation == _COMPOUND) & np.roll(lower & (word_class == _NOUN), -1)
+        opens &= (relation == _COMPOUND) & words.beside(lower & (word_class == _NOUN), 1)
         doubtful = (word_class == _PROPN) & (name_tag == 0) & (lower | opens)
         common = np.zeros(len(words.forms), bool)
         for form in np.unique(words.form[doubtful]).tolist():
