@@ -24,6 +24,7 @@ _SHAPES = {
 _SHAPE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SHAPES.items()), re.DOTALL)
 _SHAPE_CODES = {name: code for code, name in enumerate(_SHAPES)}
 SHAPE_COUNT = len(_SHAPES) * 2  # of one piece, or several
+EVERYDAY = 2 * _SHAPE_CODES["lower"]  # the shape of a lower-case word that the vocabulary has whole
 VALENCE_COUNT = 4
 # The vocabulary has no emoji and gains nothing from an address: shape and valence say it all.
 _READ_AS = {"face": "mood", "link": "link"}

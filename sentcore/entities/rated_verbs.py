@@ -8,17 +8,18 @@ from sentcore.document import RELATIONS, WORD_CLASSES, Flags, Trees, Words
 
 # Each verb's lemma, and the noun whose entity it counts toward.
 NOUN_OF_VERB = {
-    **{word: word for word in "boot build cost design price size taste use".split()},
+    **{word: word for word in "boot build cost design look price shape size taste use".split()},
     "built": "build", "carry": "portability", "charge": "charging", "cook": "cooking", "decorate": "decor",
     "deliver": "delivery", "designed": "design", "handle": "handling", "install": "installation",
     "load": "loading", "locate": "location", "navigate": "navigation", "operate": "operation",
-    "package": "packaging", "perform": "performance", "priced": "price", "run": "performance",
-    "seat": "seating", "serve": "service", "set": "setup", "ship": "shipping", "shut": "shutdown",
-    "start": "boot", "transport": "portability", "type": "typing", "work": "performance",
+    "package": "packaging", "perform": "performance", "priced": "price", "respond": "response",
+    "run": "performance", "seat": "seating", "serve": "service", "set": "setup", "ship": "shipping",
+    "shut": "shutdown", "start": "boot", "transport": "portability", "type": "typing", "work": "performance",
 }  # fmt: skip
 _PLAIN = ("boot", "cost", "price", "priced")  # these need no rating word
 _PHRASAL = ("set", "shut", "start")  # only with "up" or "down"
 _FUNCTIONS = ("charge", "install", "load", "run", "start", "work")  # rated by failing: "it stopped charging"
+_ONE_SENSE = ("install", "navigate", "type", "use")
 _EASE = frozenset(
     "easy easier easiest simple simpler quick fast convenient comfortable intuitive fun nice great light "
     "small straightforward pleasant enjoyable effortless painless breeze joy pleasure dream snap hard harder "
@@ -29,7 +30,8 @@ _MANNERS = (_EASE - {"hard", "harder", "heavy", "difficult", "impossible", "fore
     "well good fine ok okay perfect excellent amazing awesome wonderful fantastic beautiful gorgeous superb "
     "flawless smooth seamless solid sturdy reliable efficient quiet silent cool instant prompt immediate "
     "reasonable fair moderate affordable decent sleek fresh delicious proper correct timely charm champ "
-    "bad poor terrible horrible cheap flimsy sluggish hot loud noisy better best worse faster slower".split()
+    "bad poor terrible horrible cheap flimsy "
+    "stylish chic pretty ugly sluggish hot loud noisy better best worse faster slower".split()
 )
 
 
@@ -40,16 +42,19 @@ def rated_verbs(words: Words, trees: Trees) -> Flags:
     def is_one_of(lemmas: Collection[str]) -> Flags:
         return np.array([lemma in lemmas for lemma in trees.lemmas], bool)[trees.lemma]
 
+    def spelled(forms: Collection[str]) -> Flags:
+        return np.array([form.lower() in forms for form in words.forms], bool)[words.form]
+
     def attached(*relations: str) -> Flags:
         return np.isin(RELATIONS, relations)[trees.relation]
 
     def has(dependent: Flags) -> Flags:
         return np.bincount(head[dependent & governed], minlength=len(head)) > 0
 
-    manner = is_one_of({*_MANNERS, *map(_adverb, _MANNERS)})
+    manner = spelled({*_MANNERS, *map(_adverb, _MANNERS)})
     how = has(manner & attached("advmod", "xcomp", "obl", "advcl", "obj")) | words.beside(manner, 1)
-    easy, infinitive = is_one_of(_EASE), words.beside(is_one_of(("to",)), -1)
-    ease = infinitive & (words.beside(easy, -2) | (easy[head] & governed))
+    easy, infinitive = spelled(_EASE | _MANNERS - {"well"}), words.beside(is_one_of(("to",)), -1)
+    ease = infinitive & (words.beside(easy | is_one_of(("enough",)), -2) | (easy[head] & governed))
     ease |= ease[head] & attached("conj")
     negated = has(is_one_of(("not", "n't", "nt", "never", "rarely"))) & ~infinitive
     ends = is_one_of(("stop", "cease", "quit", "fail", "unable"))[head] & attached("xcomp", "advcl")
@@ -57,10 +62,12 @@ def rated_verbs(words: Words, trees: Trees) -> Flags:
     listed = is_one_of(NOUN_OF_VERB.keys() - _PHRASAL) | (
         is_one_of(_PHRASAL) & has(is_one_of(("up", "down")))
     )
-    # With an object, it is mostly another sense: "easier to run a country", "served him well".
-    rated = (how | ease | fails) & ~has(attached("obj") & ~manner)
+    # With an object, the others mostly have another sense: "easier to run a country", "served him well".
+    rated = (how | ease | fails) & (is_one_of(_ONE_SENSE) | ~has(attached("obj") & ~manner))
     # "She works well" rates her, and she is a mention already. "It cost her the vote" names no price.
     person = is_one_of(("i", "we", "you", "he", "she", "who")) | np.isin(trees.name_tag, (1, 2))
+    # "Norvane looks good" is a tip, and not about its looks.
+    listed &= ~(is_one_of(("look",)) & (has(spelled(("good", "better", "best"))) | has(trees.name_tag > 0)))
     return (
         listed
         & np.isin(WORD_CLASSES, ("VERB", "ADJ"))[trees.word_class]

@@ -15,7 +15,7 @@ from sentcore.polarity import POLARITIES
 from sentcore.results import Analysis
 from sentcore.views import documents
 
-CTX_NOTE = "ctx has read the whole sentence, so a step's label can reflect words outside that step."
+CTX_NOTE = "ctx has read the whole sentence, with names hidden, so a step's label can reflect other words."
 
 
 @dataclass(frozen=True)

@@ -22,9 +22,10 @@ from sentcore.parsing.name_tags import best_name_tags
 from sentcore.parsing.projective import best_trees
 from sentcore.segmenting import segment
 
-_ROOT, _PARATAXIS, _COMPOUND = map(RELATIONS.index, ("root", "parataxis", "compound"))
+_ROOT, _PARATAXIS, _COMPOUND, _CONJ = map(RELATIONS.index, ("root", "parataxis", "compound", "conj"))
 _NOUN, _PROPN, _VERB = map(WORD_CLASSES.index, ("NOUN", "PROPN", "VERB"))
-_NOMINAL = np.isin(RELATIONS, ("nsubj", "nsubj:pass", "obj"))
+_JOINING = np.isin(RELATIONS, ("cc", "punct"))
+_NOMINAL = np.isin(RELATIONS, ("nsubj", "nsubj:pass", "obj", "obl", "nmod"))
 
 
 class Decoded(NamedTuple):
@@ -53,6 +54,12 @@ def decode(words: Words, readings: Iterable[Reading], ctx_width: int) -> Decoded
     return Decoded(word_class, rule, head, relation, best_name_tags(words, name_scores), ctx)
 
 
+def _nouns_places(word_class: Ints, head: Ints, relation: Ints) -> Flags:
+    """Subjects, objects, and bare words in a list of nouns: "speed, weight and build"."""
+    bare = np.bincount(head[(head >= 0) & ~_JOINING[relation]], minlength=len(head)) == 0
+    return _NOMINAL[relation] | ((relation == _CONJ) & bare & (word_class[head] == _NOUN))
+
+
 class EmbeddedParser:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
@@ -64,7 +71,7 @@ class EmbeddedParser:
         )
         word_class[self._common_nouns(words, word_class, name_tag, relation)] = _NOUN
         # A verb cannot hold a noun's place, and of the two guesses the place is the surer.
-        word_class[(word_class == _VERB) & _NOMINAL[relation]] = _NOUN
+        word_class[(word_class == _VERB) & _nouns_places(word_class, head, relation)] = _NOUN
         lemmas, lemma = self._lemmas(words, word_class, rule)
         return Parsed(words, Trees(word_class, lemmas, lemma, head, relation, name_tag), ctx)
 

@@ -8,7 +8,7 @@ from sentcore.linear import softmax
 
 # How much a capitalised word is swayed by how it reads elsewhere in its document, and how many
 # imagined readings of each type temper that.
-DOCUMENT_WEIGHT, SMOOTHING = 2.0, 0.2
+DOCUMENT_WEIGHT, SMOOTHING = 1.0, 0.2
 _TYPE_OF_TAG = np.array([0, 1, 1, 2, 2, 3, 3])
 
 

@@ -3,19 +3,20 @@
 import csv
 import random
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from sentcore.corpora.sentences import lines
-from sentcore.document import NAME_TAGS, name_spans
-from sentcore.training.lessons import TAGS, UNLABELLED, Lesson
+from sentcore.document import NAME_TAGS, Floats, name_spans
+from sentcore.training.lessons import CERTAIN, Lesson
 
 Names = dict[int, list[tuple[str, ...]]]  # by opening tag
 
 PER, ORG, LOC = (NAME_TAGS.index(f"B-{kind}") for kind in ("PER", "ORG", "LOC"))
-TWIN_RATE, SWAP_RATE = 0.5, 0.9
+TWIN_RATE, SWAP_RATE = 0.25, 0.15
 _SUFFIXES = ("", "", "", "", "", "Inc", "Inc.", "Corp", "Co", "Ltd", "Plc", "AG", "SA", "Group", "& Co")
 _LOADED = (
     "Best Happy Lucky Golden Perfect Superior Premier Smart Friendly Victory Hope Triumph Grand Bright "
@@ -43,7 +44,9 @@ def gather_names(tagged: list[Lesson], data: Path, rng: random.Random) -> Names:
     """The names that `tagged` holds, listed companies, and made-up names that hold an opinion word."""
     names: dict[int, set[tuple[str, ...]]] = {PER: set(), ORG: set(), LOC: set()}
     for lesson in tagged:
-        for first, last, tag in [] if lesson.tags is None else name_spans(lesson.tags[:, -1].tolist()):
+        for first, last, tag in (
+            [] if lesson.name_tags is None else name_spans(lesson.name_tags.argmax(1).tolist())
+        ):
             if re.fullmatch(r"[A-Z][\w.&' -]+", " ".join(lesson.forms[first:last])):
                 names[tag].add(tuple(lesson.forms[first:last]))
     for row in csv.DictReader(lines(data / "sentfin" / "entity_list_comprehensive.csv")):
@@ -70,9 +73,9 @@ def gather_names(tagged: list[Lesson], data: Path, rng: random.Random) -> Names:
 
 
 def swap_names(lesson: Lesson, names: Names, rng: random.Random) -> Lesson:
-    """So that the encoder does not learn who is liked. Now and then the new names are labelled too."""
+    """So that the encoder learns new names, and does not learn who is liked from any that the veil misses."""
     forms: list[str] = []
-    tags: list[int] = []
+    tags: list[Floats] = []
     opens, closes = np.zeros((2, len(lesson.forms) + 1), np.float32)
     chosen: dict[tuple[str, ...], tuple[str, ...]] = {}
     starts, word = {first: (last, tag) for first, last, tag in lesson.names}, 0
@@ -81,22 +84,24 @@ def swap_names(lesson: Lesson, names: Names, rng: random.Random) -> Lesson:
         new = tuple(lesson.forms[word:last])
         if tag:
             new = chosen.setdefault(new, rng.choice(names[tag]))
-            tags += [tag] + [tag + 1] * (len(new) - 1)
+            tags += [CERTAIN[tag], *[CERTAIN[tag + 1]] * (len(new) - 1)]
         else:
-            tags.append(0 if lesson.forms[word].islower() else UNLABELLED)
+            tags.append(CERTAIN[0] if lesson.name_tags is None else lesson.name_tags[word])
         opens[word:last], closes[word + 1 : last + 1] = len(forms), len(forms) + len(new)
         forms += new
         word = last
     spans = lesson.spans.copy()
     spans[:, 1], spans[:, 2] = opens[spans[:, 1].astype(int)], closes[spans[:, 2].astype(int)]
-    labelled = np.full((len(forms), len(TAGS)), UNLABELLED)
-    labelled[:, -1] = tags
-    return Lesson(forms, labelled if rng.random() < 0.12 else None, spans)
+    return Lesson(forms, None, spans, None if lesson.name_tags is None else np.array(tags))
+
+
+def case_change(rng: random.Random) -> Callable[[str], str]:
+    """Mostly none."""
+    return rng.choices((str, str.lower, str.upper, _headline), (88, 4, 4, 4))[0]
 
 
 def recase(lesson: Lesson, rng: random.Random) -> Lesson:
-    change = rng.choices((str, str.lower, str.upper, _headline), (91, 4, 3, 2))[0]
-    return replace(lesson, forms=[change(form) for form in lesson.forms])
+    return replace(lesson, forms=list(map(case_change(rng), lesson.forms)))
 
 
 def _headline(form: str) -> str:
@@ -109,14 +114,15 @@ def drop_full_stop(lesson: Lesson) -> Lesson:
         return lesson
     spans = lesson.spans[lesson.spans[:, 1] < size].copy()
     spans[:, 2] = spans[:, 2].clip(max=size)
-    return Lesson(lesson.forms[:size], None if lesson.tags is None else lesson.tags[:size], spans)
+    tags = None if lesson.tags is None else lesson.tags[:size]
+    name_tags = None if lesson.name_tags is None else lesson.name_tags[:size]
+    return Lesson(lesson.forms[:size], tags, spans, name_tags)
 
 
 def vary(lesson: Lesson, names: Names, rng: random.Random) -> Lesson:
     if lesson.names and rng.random() < TWIN_RATE:
         halved = replace(lesson, spans=lesson.spans * np.repeat([1, 0.5], 3).astype(np.float32))
-        first = swap_names(halved, names, rng) if rng.random() < 0.3 else halved
-        return replace(first, twin=swap_names(halved, names, rng))
+        return replace(halved, twin=swap_names(halved, names, rng))
     if lesson.names and rng.random() < SWAP_RATE:
         lesson = swap_names(lesson, names, rng)
     return recase(drop_full_stop(lesson) if rng.random() < 0.08 else lesson, rng)

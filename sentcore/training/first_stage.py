@@ -1,6 +1,6 @@
 """Prunes MiniLM to size while it learns syntax, names and sentiment from the labelled sets.
 
-It reads neither the lexicon nor the teacher, so a change to those repeats only the second stage.
+It reads neither the lexicon nor the teachers, so a change to those repeats only the second stage.
 """
 
 import random
@@ -15,6 +15,7 @@ from sentcore.training.fitting import fit
 from sentcore.training.lessons import Lesson
 
 # The share of each set in one pass.
+SYNTAX_SHARES = {"ewt": 1.0, "gum": 0.75, "tweets": 0.2, "wikigold": 0.6}
 SENTIMENT_SHARES = {
     "sst": 0.5, "dynasent-1": 0.5, "dynasent-2": 0.5, "tweeteval": 0.5, "nyt": 0.5, "vader-tweets": 0.5,
     "pros-cons": 0.08, "restaurants": 0.5, "laptops": 0.5, "mams": 0.5, "newsmtsc-rw": 0.5, "sentfin": 0.5,
@@ -28,18 +29,15 @@ def lemma_rules(data: Path) -> list[str]:
     )
 
 
-def syntax_lessons(data: Path) -> list[tuple[list[Lesson], float]]:
-    """Each set's lessons, and its share in one pass."""
+def syntax_lessons(data: Path) -> dict[str, list[Lesson]]:
     rules = lemma_rules(data)
-    return [
-        (lessons.from_annotated(sentences, rules), share)
-        for sentences, share in (
-            (treebanks.ewt(data, "train"), 1.0),
-            (treebanks.gum(data, "train"), 0.75),
-            (treebanks.tweets_with_names(data), 0.2),
-            (treebanks.wikigold(data), 0.6),
-        )
-    ]
+    sets = {
+        "ewt": treebanks.ewt(data, "train"),
+        "gum": treebanks.gum(data, "train"),
+        "tweets": treebanks.tweets_with_names(data),
+        "wikigold": treebanks.wikigold(data),
+    }
+    return {name: lessons.from_annotated(sentences, rules) for name, sentences in sets.items()}
 
 
 def deal(sets: list[tuple[list[Lesson], float]], passes: int, rng: random.Random) -> list[list[Lesson]]:
@@ -57,7 +55,8 @@ def train(data: Path, checkpoint: Path) -> None:
     sentiment = [
         (lessons.from_examples(catalog.load(data, n, "train")), s) for n, s in SENTIMENT_SHARES.items()
     ]
-    passes = deal(syntax_lessons(data) + sentiment, 3, random.Random(0))
+    syntax = [(pool, SYNTAX_SHARES[name]) for name, pool in syntax_lessons(data).items()]
+    passes = deal(syntax + sentiment, 3, random.Random(0))
     pruned = network.pretrained()
     pruned.valences.requires_grad_(False)
     fit(pruned, passes, lambda form: NTR, checkpoint, peak_rate=3e-4, prune=True)

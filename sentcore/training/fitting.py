@@ -12,9 +12,9 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sentcore.document import distinct
+from sentcore.document import Ints, bounds_of, distinct
 from sentcore.encoder.inputs import describe
-from sentcore.training.lessons import TAGS, TARGET, UNLABELLED, Lesson
+from sentcore.training.lessons import TAGS, TARGET, Lesson
 from sentcore.training.network import BASE, Network, Outputs
 from sentcore.training.pruning import CUTS, Pruner
 from sentcore.training.schedule import batches_by_length, quickest_precision, rate
@@ -23,7 +23,14 @@ log = logging.getLogger(__name__)
 
 BATCH_WORDS = 900
 # A word's tags weigh this much beside a sentence's sentiment.
-TAG_WEIGHTS = {"arcs": 0.14, "relation": 0.1, "word_class": 0.08, "lemma": 0.06, "name_tag": 0.55}
+TAG_WEIGHTS = {
+    "arcs": 0.14,
+    "relation": 0.1,
+    "word_class": 0.08,
+    "lemma": 0.06,
+    "name_tag": 0.35,
+    "veil": 0.15,
+}
 # The pull between the answers for a lesson and for its twin. It is doubled for mentions.
 TWIN_WEIGHT = 0.7
 PRUNING_SHARE = 0.3  # of the steps, when pruning
@@ -38,25 +45,33 @@ def base_tokenizer() -> Tokenizer:
 
 def network_inputs(
     lessons: list[Lesson], tokenizer: Tokenizer, valence: Callable[[str], int]
-) -> list[Tensor]:
+) -> tuple[Tensor, Tensor, Tensor, Ints]:
     forms, form = distinct([f for lesson in lessons for f in lesson.forms])
-    sizes = [len(lesson.forms) for lesson in lessons]
-    return [
-        nn.utils.rnn.pad_sequence(torch.from_numpy(column[form]).long().split(sizes), batch_first=True)
-        for column in describe(forms, tokenizer, valence)
-    ]
+    pieces, shape, valences = (torch.from_numpy(x[form]).long() for x in describe(forms, tokenizer, valence))
+    return pieces, shape, valences, bounds_of([len(lesson.forms) for lesson in lessons])
+
+
+def _tag_losses(outputs: Outputs, lessons: list[Lesson]) -> dict[str, Tensor]:
+    tags = torch.full((*outputs.veil.shape, len(TAGS)), -1)
+    name_tags = torch.zeros_like(outputs.name_tag)
+    for row, lesson in enumerate(lessons):
+        for gold, given in ((tags, lesson.tags), (name_tags, lesson.name_tags)):
+            if given is not None:
+                gold[row, 1 : 1 + len(given)] = torch.from_numpy(given)
+    known = tags[..., 0] >= 0
+    found = {
+        name: functional.cross_entropy(getattr(outputs, name)[known], gold, reduction="sum")
+        for name, gold in zip(TAGS, tags[known].unbind(-1), strict=True)
+    }
+    found["name_tag"] = -(outputs.name_tag.log_softmax(-1) * name_tags).sum()
+    found["veil"] = functional.binary_cross_entropy_with_logits(
+        outputs.veil, name_tags[..., 1:].sum(-1), name_tags.sum(-1), reduction="sum"
+    )
+    return {name: TAG_WEIGHTS[name] * loss for name, loss in found.items()}
 
 
 def losses(network: Network, outputs: Outputs, lessons: list[Lesson]) -> dict[str, Tensor]:
-    tags = np.full((*outputs.ctx.shape[:2], len(TAGS)), UNLABELLED)
-    for row, lesson in zip(tags, lessons, strict=True):
-        if lesson.tags is not None:
-            row[1 : 1 + len(lesson.tags)] = lesson.tags
-    found = {}
-    for name, gold in zip(TAGS, torch.from_numpy(tags).unbind(-1), strict=True):
-        known = gold != UNLABELLED
-        logits = getattr(outputs, name)[known]
-        found[name] = TAG_WEIGHTS[name] * functional.cross_entropy(logits, gold[known], reduction="sum")
+    found = _tag_losses(outputs, lessons)
     spans = torch.from_numpy(np.concatenate([lesson.spans for lesson in lessons]))
     row = torch.from_numpy(np.repeat(np.arange(len(lessons)), [len(lesson.spans) for lesson in lessons]))
     kind, first, last = spans[:, :3].long().unbind(1)
@@ -91,7 +106,8 @@ def fit(
         for lessons in passes
         for batch in batches_by_length([lesson.size + 1 for lesson in lessons], BATCH_WORDS, rng)
     ]
-    fresh = [*network.heads.parameters(), network.shapes, network.valences]
+    fresh = [*network.heads.parameters(), *network.veil.parameters()]
+    fresh += [network.shapes, network.valences, network.blank, network.parts]
     body = [*network.layers.parameters(), *network.norm.parameters(), network.positions, network.opening]
     dense = torch.optim.AdamW([{"params": body}, {"params": fresh}], betas=(0.9, 0.98), fused=True)
     sparse = torch.optim.SparseAdam(network.pieces.parameters())

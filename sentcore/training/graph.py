@@ -1,7 +1,7 @@
 """A small builder of ONNX graphs whose linear layers are int8 with static scales."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -83,23 +83,29 @@ class Graph:
             outputs.append(self.op("MatMulIntegerToFloat", quantized, rounded, scale, steps, zero, "", bias))
         return outputs
 
-    def layer(self, states: str, parts: dict[str, nn.Module], seen: Seen, head_width: int) -> str:
-        """A transformer layer, for batches that have no padding."""
+    def layer(
+        self, states: str, parts: dict[str, nn.Module], seen: Seen, head_width: int, bias: str = ""
+    ) -> str:
+        """A transformer layer, for batches that have no padding. `bias` is added to attention scores."""
 
         def through(x: str, *names: str) -> list[str]:
             return self.linears(x, seen[parts[names[0]]], *(parts[name] for name in names))
 
         heads = len(parts["query"].bias) // head_width
-        attended = self.op("MultiHeadAttention", *through(states, "query", "key", "value"), num_heads=heads)
+        attended = self.op(
+            "MultiHeadAttention", *through(states, "query", "key", "value"), "", "", bias, num_heads=heads
+        )
         states = self.norm(self.op("Add", states, *through(attended, "mix")), parts["mix_norm"])
         inner = self.op("Gelu", *through(states, "up"))
         return self.norm(self.op("Add", states, *through(inner, "down")), parts["down_norm"])
 
-    def serialize(self, inputs: dict[str, list[Any]], outputs: dict[str, list[Any]]) -> bytes:
-        """Names come with their shapes. Those of three axes are floats, and the others codes."""
-        kinds = {3: onnx.TensorProto.FLOAT, 2: onnx.TensorProto.INT64}
+    def serialize(
+        self, inputs: dict[str, list[Any]], outputs: dict[str, list[Any]], codes: Container[str] = ()
+    ) -> bytes:
+        """Names come with their shapes. Those in `codes` hold integers, and the others floats."""
+        kinds = {False: onnx.TensorProto.FLOAT, True: onnx.TensorProto.INT64}
         given, wanted = (
-            [helper.make_tensor_value_info(name, kinds[len(shape)], shape) for name, shape in side.items()]
+            [helper.make_tensor_value_info(name, kinds[name in codes], shape) for name, shape in side.items()]
             for side in (inputs, outputs)
         )
         graph = helper.make_graph(self._nodes, "encoder", given, wanted, self._constants)

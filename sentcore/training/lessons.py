@@ -7,15 +7,15 @@ import numpy as np
 
 from sentcore.corpora.example import Example
 from sentcore.corpora.treebanks import Annotated
-from sentcore.document import WORD_CLASSES, Floats, Ints, Words, relation_code
+from sentcore.document import NAME_TAGS, WORD_CLASSES, Floats, Ints, Words, relation_code
 from sentcore.encoder.lemmas import KEEP, rule_for
 from sentcore.segmenting import segment
 from sentcore.segmenting.markup import clean
 from sentcore.segmenting.sentences import MAX_WORDS
 
 SENTENCE, PHRASE, TARGET = range(3)
-TAGS = ("arcs", "relation", "word_class", "lemma", "name_tag")
-UNLABELLED = -100
+TAGS = ("arcs", "relation", "word_class", "lemma")
+CERTAIN = np.eye(len(NAME_TAGS), dtype=np.float32)  # a name tag as probabilities
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Lesson:
     tags: Ints | None = None  # by word and TAGS
     # A row is: SENTENCE, PHRASE or TARGET; first word; one past the last; weight of each polarity.
     spans: Floats = field(default_factory=lambda: np.zeros((0, 6), np.float32))
+    name_tags: Floats | None = None  # by word and NAME_TAGS: probabilities, or zeros where unknown
     names: tuple[tuple[int, int, int], ...] = ()  # those that may be swapped: first, last, tag
     twin: "Lesson | None" = None  # the same with other names, which must get the same answers
 
@@ -42,21 +43,14 @@ def from_annotated(sentences: list[Annotated], rules: list[str]) -> list[Lesson]
     rule_codes = {rule: code for code, rule in enumerate(rules)}
     lessons = []
     for sentence in sentences:
-        tags = np.full((len(sentence.forms), len(TAGS)), UNLABELLED)
-        if sentence.rows:
-            tags[:, :4] = [
-                (
-                    int(r[6]),
-                    relation_code(r[7]),
-                    WORD_CLASSES.index(r[3]),
-                    rule_codes.get(rule_for(*r[1:3]), 0),
-                )
-                for r in sentence.rows
-            ]
-        if sentence.names:
-            tags[:, 4] = sentence.names
-        if len(tags) <= MAX_WORDS:
-            lessons.append(Lesson([clean(form).text.strip() or "?" for form in sentence.forms], tags))
+        tags = [
+            (int(r[6]), relation_code(r[7]), WORD_CLASSES.index(r[3]), rule_codes.get(rule_for(*r[1:3]), 0))
+            for r in sentence.rows or ()
+        ]
+        forms = [clean(form).text.strip() or "?" for form in sentence.forms]
+        name_tags = CERTAIN[sentence.names] if sentence.names else None
+        if len(forms) <= MAX_WORDS:
+            lessons.append(Lesson(forms, np.array(tags) if tags else None, name_tags=name_tags))
     return lessons
 
 

@@ -2,22 +2,24 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sentcore.document import NAME_TAGS, RELATIONS, WORD_CLASSES
+from sentcore.document import NAME_TAGS, RELATIONS, WORD_CLASSES, Ints
 from sentcore.encoder.inputs import SHAPE_COUNT, VALENCE_COUNT
+from sentcore.encoder.veil import PART_COUNT, REACHES, lay_out, veiled_words, windows
 from sentcore.segmenting.sentences import MAX_WORDS
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, HEAD_WIDTH, LAYERS, VOCABULARY = 384, 32, 6, 30522
 # Syntax and names are read off below the top, which leaves the last layer to sentiment.
 SYNTAX_LAYERS = 5
-ARC_WIDTH, LABEL_WIDTH, TAG_WIDTH, CTX_WIDTH = 96, 96, 160, 64
+ARC_WIDTH, LABEL_WIDTH, TAG_WIDTH, CTX_WIDTH, VEIL_WIDTH = 96, 96, 160, 64, 96
 LEMMA_RULES = 160
 REACH = 16  # arcs longer than this share one bias
-_CLS = 101
+_CLS, _SMITH = 101, 3044  # pieces
 
 
 class Layer(nn.Module):
@@ -30,20 +32,49 @@ class Layer(nn.Module):
         self.down = nn.Linear(inner, WIDTH)
         self.down_norm = nn.LayerNorm(WIDTH, eps=1e-12)
 
-    def forward(self, states: Tensor, present: Tensor) -> Tensor:
+    def forward(self, states: Tensor, unseen: Tensor) -> Tensor:
         query, key, value = (
             part(states).unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2)
             for part in (self.query, self.key, self.value)
         )
         # Spelled out, since the fused kernel's backward pass is slow on short sentences.
-        scores = (query @ key.transpose(2, 3) / HEAD_WIDTH**0.5).masked_fill(~present[:, None, None], -1e4)
+        scores = (query @ key.transpose(2, 3) / HEAD_WIDTH**0.5).masked_fill(unseen[:, None], -1e4)
         attended = scores.softmax(-1) @ value
         states = self.mix_norm(states + self.mix(attended.transpose(1, 2).flatten(2)))
         return self.down_norm(states + self.down(functional.gelu(self.up(states))))
 
 
+class Veil(nn.Module):
+    """Convolutions that tell which words look like names."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm, self.narrow = nn.LayerNorm(WIDTH), nn.Linear(WIDTH, VEIL_WIDTH)
+        self.layers = nn.ModuleList(nn.Linear(3 * VEIL_WIDTH, VEIL_WIDTH) for _ in REACHES)
+        self.verdict = nn.Linear(VEIL_WIDTH, 1)
+        nn.init.constant_(self.verdict.bias, -3)
+
+    def forward(self, words: Tensor, bounds: Ints) -> Tensor:
+        states = self.narrow(functional.dropout(self.norm(words[None]), 0.1, self.training))
+        for layer, window in zip(self.layers, torch.from_numpy(windows(bounds)), strict=True):
+            around = functional.embedding(window + 1, functional.pad(states[0], (0, 0, 1, 0)))
+            states = states + functional.gelu(layer(around.flatten(1)[None]))
+        return self.verdict(states)[0, :, 0]
+
+
+def _rows(flat: Ints | Tensor, bounds: Ints, opening: bool = False) -> Tensor:
+    """By sentence, padded with zeros; with `opening`, after one more."""
+    rows = nn.utils.rnn.pad_sequence(torch.as_tensor(flat).split(np.diff(bounds).tolist()), batch_first=True)
+    return functional.pad(rows, (int(opening), 0))
+
+
+def _pick(states: Tensor, positions: Tensor) -> Tensor:
+    flat = positions + states.shape[1] * torch.arange(len(states))[:, None]
+    return functional.embedding(flat, states.flatten(0, 1))
+
+
 class Outputs(NamedTuple):
-    """By sentence and position. Position 0 stands before the first word, and is the root's head."""
+    """By sentence and word. Word 0 stands before the first, and is the root's head."""
 
     arcs: Tensor
     relation: Tensor
@@ -51,6 +82,7 @@ class Outputs(NamedTuple):
     lemma: Tensor
     name_tag: Tensor
     ctx: Tensor
+    veil: Tensor
 
 
 class Network(nn.Module):
@@ -60,6 +92,9 @@ class Network(nn.Module):
         self.shapes = nn.Parameter(torch.zeros(SHAPE_COUNT, WIDTH))
         self.valences = nn.Parameter(torch.zeros(VALENCE_COUNT, WIDTH))
         self.opening = nn.Parameter(torch.zeros(WIDTH))
+        self.blank = nn.Parameter(torch.zeros(WIDTH))
+        self.parts = nn.Parameter(torch.zeros(PART_COUNT, WIDTH))
+        self.veil = Veil()
         self.positions = nn.Parameter(torch.zeros(MAX_WORDS + 1, WIDTH))
         self.norm = nn.LayerNorm(WIDTH, eps=1e-12)
         self.layers = nn.ModuleList(Layer(heads, inner) for _ in range(LAYERS))
@@ -88,21 +123,27 @@ class Network(nn.Module):
         bias = 5 * self.heads["distance"](offset + REACH)[..., 0] * (places > 0)
         return bias.masked_fill((offset == 0) & (places > 0), -1e4)
 
-    def forward(self, pieces: Tensor, shape: Tensor, valence: Tensor) -> Outputs:
+    def forward(self, pieces: Tensor, shape: Tensor, valence: Tensor, bounds: Ints) -> Outputs:
+        """The tensors are by word, and `bounds` cuts them into sentences."""
         counts = (pieces > 0).sum(-1, keepdim=True)
         words = self.pieces(pieces).sum(-2) / counts.clamp(min=1).sqrt()
         words = (
             words + functional.embedding(shape, self.shapes) + functional.embedding(valence, self.valences)
         )
-        present = functional.pad(counts[..., 0] > 0, (1, 0), value=True)
-        states = torch.cat((self.opening.expand(len(words), 1, -1), words), 1)
-        states = self.norm(states + self.positions[: states.shape[1]])
+        veil = self.veil(words, bounds)
+        layout = lay_out(veiled_words(veil.detach().float().numpy(), shape.numpy(), bounds), bounds)
+        read, place, part = (_rows(x, layout.bounds) for x in (layout.word + 3, layout.place, layout.part))
+        own, voice = (_rows(x, bounds, True).long() for x in (layout.own, layout.voice))
+        vectors = torch.vstack((torch.zeros(WIDTH), self.blank, self.opening, words))
+        states = functional.embedding(read, vectors) + functional.embedding(place, self.positions)
+        states = self.norm(states + functional.embedding(part, self.parts))
         states = functional.dropout(states, 0.1, self.training)
+        unseen = (read == 0)[:, None] | ((part == 0)[..., None] & (part > 0)[:, None])
         for layer in self.layers[:SYNTAX_LAYERS]:
-            states = layer(states, present)
-        syntax = states
+            states = layer(states, unseen)
+        syntax, present = _pick(states, own), (own > 0) | (torch.arange(own.shape[1]) == 0)
         for layer in self.layers[SYNTAX_LAYERS:]:
-            states = layer(states, present)
+            states = layer(states, unseen)
         head = self.heads
         arcs = head["arc_dependent"](syntax) @ head["arc_head"](syntax).transpose(1, 2) / ARC_WIDTH**0.5
         arcs = (arcs + self.arc_bias(arcs.shape[1])).masked_fill(~present[:, None], -1e4)
@@ -110,9 +151,9 @@ class Network(nn.Module):
         governor = arcs.detach().softmax(-1) @ head["label_head"](syntax)
         relation = head["relation"](functional.gelu(head["label_dependent"](syntax) + governor))
         tags = functional.gelu(head["tags"](syntax))
-        ctx = functional.gelu(head["ctx"](states))
+        ctx = functional.gelu(head["ctx"](_pick(states, voice)))
         word_class, lemma, name_tag = (head[name](tags) for name in ("word_class", "lemma", "name_tag"))
-        return Outputs(arcs, relation, word_class, lemma, name_tag, ctx)
+        return Outputs(arcs, relation, word_class, lemma, name_tag, ctx, _rows(veil, bounds, True))
 
 
 def from_weights(weights: dict[str, Tensor]) -> Network:
@@ -142,6 +183,7 @@ def pretrained() -> Network:
     with torch.no_grad():
         network.pieces.weight[1:] = embeddings.word_embeddings.weight[1:]
         network.opening[:] = embeddings.word_embeddings.weight[_CLS]
+        network.blank[:] = embeddings.word_embeddings.weight[_SMITH]
         network.positions[:] = (
             embeddings.position_embeddings.weight[: MAX_WORDS + 1]
             + embeddings.token_type_embeddings.weight[0]

@@ -1,7 +1,8 @@
-"""Distils the teacher into the pruned network, so that every noun and step has a label."""
+"""Distils the teachers into the pruned network, so that every noun and step has a label."""
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from sentcore.polarity import NEG, NTR, POS
 from sentcore.results import Analysis
 from sentcore.segmenting.sentences import MAX_WORDS
 from sentcore.training import augment, first_stage, teacher_labels
+from sentcore.training.distillation_text import unlabelled_texts
 from sentcore.training.fitting import fit
 from sentcore.training.lessons import (
     PHRASE,
@@ -29,7 +31,7 @@ from sentcore.training.lessons import (
 from sentcore.training.network import from_weights
 from sentcore.training.teacher_labels import TeacherLabel
 
-PASSES = 5
+PASSES, PEAK_RATE = 6, 3.5e-4
 # The share of each set's texts in one pass: of those that the teacher labelled, and of the rest.
 SHARES = {
     "sst": (0.9, 0.6),
@@ -42,7 +44,7 @@ SHARES = {
 }
 USUAL_SHARES = (1, 1)
 UNLABELLED_SHARE = 0.5
-SYNTAX_SHARE = 1.5  # beside the first stage's
+SYNTAX_SHARES = {"ewt": 1.1, "gum": 0.8, "wikigold": 0.6}
 # Beside a gold label's 1: the teacher's label for a sentence, for all its mentions, for all its steps.
 SENTENCE_WEIGHT, MENTIONS_WEIGHT, STEPS_WEIGHT = 0.9, 1.0, 0.5
 # Where there is a gold label, it and the teacher's each weigh this much.
@@ -90,7 +92,10 @@ def taught_spans(gold: Floats, label: TeacherLabel, mentions: Ints, nodes: Ints)
 
 
 def teach(
-    examples: list[Example], analysis: Analysis, labels: dict[int, TeacherLabel]
+    examples: list[Example],
+    analysis: Analysis,
+    labels: dict[int, TeacherLabel],
+    name_labels: dict[int, Floats],
 ) -> tuple[list[Lesson], list[Lesson]]:
     """Lessons with the teacher's labels, and lessons with gold ones only."""
     words, steps, weights = analysis.parsed.words, analysis.steps, polarity_weights(examples)
@@ -117,10 +122,12 @@ def teach(
             spans = taught_spans(
                 spans, label, own_mentions, nodes[slice(*node_bounds[document : document + 2])] - own.start
             )
-        names = name_spans(analysis.parsed.trees.name_tag[own].tolist())
+        name_tags = name_labels.get(key)
+        likeliest = analysis.parsed.trees.name_tag[own] if name_tags is None else name_tags.argmax(1)
+        names = name_spans(likeliest.tolist())
         if len(spans):
             capitalised = tuple(name for name in names if forms[name[0]][0].isupper())
-            (taught if label else plain).append(Lesson(forms, None, spans, capitalised))
+            (taught if label else plain).append(Lesson(forms, None, spans, name_tags, capitalised))
     return taught, plain
 
 
@@ -150,16 +157,19 @@ def _is_short_and_neutral(lesson: Lesson) -> bool:
     return 2 < len(lesson.forms) < 14 and weights[NTR] > 0.8 * weights.sum()
 
 
-def lesson_passes(data: Path, analyzer: Analyzer) -> list[list[Lesson]]:
-    """`analyzer` has the first stage's encoder: it says where the names, mentions and steps are."""
-    rng, labels = random.Random(0), teacher_labels.read_cache()
-    sets = [(pool, SYNTAX_SHARE * share) for pool, share in first_stage.syntax_lessons(data)]
-    names = augment.gather_names([lesson for pool, _ in sets for lesson in pool], data, rng)
-    unlabelled = [Example(text) for text in teacher_labels.cached_sentences(data, labels)]
+def lesson_passes(data: Path, analyzer: Analyzer, rng: random.Random) -> list[list[Lesson]]:
+    """`analyzer` has an earlier encoder: it says where the mentions and steps are."""
+    labels, name_labels = teacher_labels.read_sentiment(), teacher_labels.read_names()
+    tagged = first_stage.syntax_lessons(data)
+    names = augment.gather_names([lesson for pool in tagged.values() for lesson in pool], data, rng)
+    # GUM's names follow other rules than the teacher's.
+    tagged["gum"] = [replace(lesson, name_tags=None) for lesson in tagged["gum"]]
+    sets = [(tagged[name], share) for name, share in SYNTAX_SHARES.items()]
+    unlabelled = [Example(text) for text in unlabelled_texts(data)]
     for name in [*catalog.READERS, None]:
         examples = catalog.load(data, name, "train") if name else unlabelled
         if examples:
-            lessons = teach(examples, analyzer.analyze(e.text for e in examples), labels)
+            lessons = teach(examples, analyzer.analyze(e.text for e in examples), labels, name_labels)
             sets += zip(
                 lessons, SHARES.get(name, USUAL_SHARES) if name else (UNLABELLED_SHARE, 0), strict=True
             )
@@ -169,7 +179,7 @@ def lesson_passes(data: Path, analyzer: Analyzer) -> list[list[Lesson]]:
     return [[lesson for lesson in hand if lesson.size <= MAX_WORDS] for hand in varied]
 
 
-def train(data: Path, analyzer: Analyzer, first_checkpoint: Path, checkpoint: Path) -> None:
-    torch.manual_seed(0)
-    network = from_weights(torch.load(first_checkpoint))
-    fit(network, lesson_passes(data, analyzer), analyzer.lexicon.valence, checkpoint, peak_rate=3.5e-4)
+def train(data: Path, analyzer: Analyzer, start: Path, checkpoint: Path, seed: int) -> None:
+    torch.manual_seed(seed)
+    network, passes = from_weights(torch.load(start)), lesson_passes(data, analyzer, random.Random(seed))
+    fit(network, passes, analyzer.lexicon.valence, checkpoint, PEAK_RATE)

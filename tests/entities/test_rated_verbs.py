@@ -10,6 +10,8 @@ def keys(analyzer, text):
     [
         ("The kettle is reasonably priced.", "noun:price", "positive"),
         ("The kettle is easy to use and clean.", "noun:use", "positive"),
+        ("It is much easier to use than my old one.", "noun:use", "positive"),
+        ("The case looks ugly.", "noun:look", "negative"),
         ("The tablet runs smoothly.", "noun:performance", "positive"),
         ("The tablet stopped charging after a week.", "noun:charging", "negative"),
         ("We were served promptly.", "noun:service", "positive"),
@@ -24,6 +26,7 @@ def test_a_rated_verb_counts_toward_its_noun(analyzer, text, key, polarity):
     ("text", "nouns"),
     [
         ("The nurses use the lift.", {"nurse", "lift"}),
+        ("The outlook looks good.", {"outlook"}),
         ("She works well.", set()),
         ("The driver was not charged.", {"driver"}),
         ("The mayor chose not to run.", {"mayor"}),

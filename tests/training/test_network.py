@@ -14,11 +14,12 @@ from sentcore.model_files import SHIPPED, gather
 from sentcore.options import Options
 from sentcore.segmenting import segment
 from sentcore.training import augment
-from sentcore.training.lessons import SENTENCE, TARGET, Lesson
+from sentcore.training.lessons import CERTAIN, SENTENCE, TARGET, Lesson
 from sentcore.training.splices import splice
 
 torch = pytest.importorskip("torch", reason="needs the training extra")
 
+from sentcore.training import teacher_labels  # noqa: E402
 from sentcore.training.export import export  # noqa: E402
 from sentcore.training.fitting import TWIN_WEIGHT, losses, network_inputs  # noqa: E402
 from sentcore.training.network import Network, from_weights  # noqa: E402
@@ -40,19 +41,30 @@ def network():
         network.valences,
         network.positions,
         network.opening,
+        network.blank,
+        network.parts,
         network.heads["distance"].weight,
     ):
         torch.nn.init.normal_(table, std=0.3)
     return network
 
 
+def veil_some_words(network, inputs):
+    with torch.no_grad():
+        scores = network(*inputs).veil[0, 1:].sort().values
+        cut = 2 + scores[2:-1].diff().argmax()
+        network.veil.verdict.bias -= scores[cut : cut + 2].mean()
+
+
 def test_the_int8_encoder_computes_what_torch_does(network, analyzer, tmp_path):
+    veil_some_words(network, network_inputs([LESSON], TOKENIZER, analyzer.lexicon.valence))
     valence = analyzer.lexicon.valence
     export(network, ["0:"], [LESSON], TOKENIZER, valence, tmp_path)
     files = gather(Options()) | {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     [reading] = Encoder(files, analyzer.lexicon).read(segment([TEXT]))
     with torch.no_grad():
         expected = network(*network_inputs([LESSON], TOKENIZER, valence))
+    assert 0 < (expected.veil > 0).sum() < len(LESSON.forms)
     np.testing.assert_allclose(reading.ctx, expected.ctx[:, 1:], atol=0.08)
     np.testing.assert_allclose(reading.arcs, expected.arcs, atol=0.08)
     assert (reading.relation == expected.relation[:, 1:].argmax(-1).numpy()).mean() > 0.7
@@ -76,10 +88,13 @@ def test_pruning_drops_what_has_no_effect(network):
 
 
 def test_a_swapped_name_keeps_its_labels():
-    lesson = Lesson(LESSON.forms, None, LESSON.spans, ((0, 1, augment.ORG),))
+    lesson = Lesson(
+        LESSON.forms, None, LESSON.spans, CERTAIN[[0, 0, 0, 0, 0, 0, 1, 0]], ((0, 1, augment.ORG),)
+    )
     swapped = augment.swap_names(lesson, {augment.ORG: [("Halden", "Foods")]}, random.Random(0))
     assert swapped.forms[:3] == ["Halden", "Foods", "did"]
     assert swapped.spans[:, 1:3].tolist() == [[0, 9], [0, 2]]
+    assert swapped.name_tags.argmax(1).tolist() == [3, 4, 0, 0, 0, 0, 0, 1, 0]
 
 
 @given(st.text("abc:", min_size=1), st.text("abc:", min_size=1))
@@ -109,3 +124,10 @@ def test_a_splice_meets_at_a_word_that_both_sentences_have(seed):
         "the soup was kind enough",
         "our waiter was very cold",
     }
+
+
+def test_a_cache_misses_only_the_texts_whose_words_it_lacks(tmp_path):
+    words = segment(["It rains."])
+    np.savez(tmp_path / "00.npz", keys=teacher_labels.keys(words), sizes=[len(words)])
+    cache = teacher_labels.NAMES._replace(folder=tmp_path)
+    assert cache.missing(["It  rains .", "It pours.", "It pours."]) == ["It pours."]
