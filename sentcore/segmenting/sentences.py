@@ -12,7 +12,9 @@ from sentcore.segmenting.words import ABBREVIATIONS, EMOJI, EMOTICON, TITLES, UR
 MAX_WORDS = 120
 
 STOP, BANG, ELLIPSIS, SHORTENED, CLOSER, FACE, TAG, LOWER = (1 << bit for bit in range(8))
-UPPER, OPENER, JOINER, PAUSE, DIGIT, BULLET, CREDIT, COLON, NAMING = (1 << bit for bit in range(8, 17))
+UPPER, OPENER, JOINER, PAUSE, DIGIT, BULLET, CREDIT, COLON, NAMING, BRACKET = (
+    1 << bit for bit in range(8, 18)
+)
 _OPENERS = (
     "The A An This That These Those There It Its He She They We I You His Her Their Our My But However "
     "And Yet So If When While Although After Before As In On At For What Why How Some Many Most No Not "
@@ -28,6 +30,7 @@ _LISTED = (
     (CREDIT, frozenset(("Image", "Photo", "Photograph", "Credit", "Source"))),
     (COLON, frozenset(":")),
     (NAMING, frozenset("A I One Now Here Her Is Do Last All No Not You It Most".split())),  # "Xbox One"
+    (BRACKET, frozenset("[")),
     (BULLET, frozenset("-*•·–>")),
 )
 _SHAPES = re.compile(
@@ -68,7 +71,12 @@ def _mark_starts(traits: Ints, newlines: Ints, indent: Ints, start: Ints, end: I
         for word in range(first, last):
             here, spaced = traits[word], newlines[word] > 0 or indent[word] > 0
             tags_close = here & TAG and (word + 1 == last or traits[word + 1] & TAG or newlines[word + 1])
-            trails = newlines[word] == 0 and (here & FACE or tags_close or (here & CLOSER and not spaced))
+            cites = _opens_footnote(traits, word, last) or (
+                word > first and _opens_footnote(traits, word - 1, last)
+            )
+            trails = newlines[word] == 0 and (
+                here & FACE or tags_close or cites or (here & CLOSER and not spaced)
+            )
             if word == first or newlines[word] > 1:
                 starts[word] = 1
             elif (
@@ -135,10 +143,18 @@ def _line_ends(before: int, here: int, deeper: bool, filled: int, full: float) -
 
 
 @njit(cache=True)
+def _opens_footnote(traits: Ints, word: int, last: int) -> bool:
+    """A mark like "[2]" belongs to the sentence before it."""
+    return bool(
+        traits[word] & BRACKET and word + 2 < last and traits[word + 1] & DIGIT and traits[word + 2] & CLOSER
+    )
+
+
+@njit(cache=True)
 def _lost_break(before: int, here: int, after: int) -> bool:
     """Whether a heading or caption runs straight into a sentence: "Rates on hold The bank said"."""
     is_word = before & (LOWER | UPPER | DIGIT) and not before & (JOINER | OPENER)
-    return bool(is_word and here & OPENER and not here & NAMING and after & LOWER)
+    return bool(is_word and here & OPENER and not here & NAMING and (after & LOWER or before & DIGIT))
 
 
 @njit(cache=True)

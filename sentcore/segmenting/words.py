@@ -10,7 +10,7 @@ TITLES = (
 # Their full stop may also be the sentence's.
 ABBREVIATIONS = (
     "Inc Corp Co Cos Ltd Bros Plc Jr Sr St Ave Blvd Rd Dept Univ Assn Jan Feb Mar Apr Jun Jul Aug Sep "
-    "Sept Oct Nov Dec Calif Fla Mich Conn Tenn Ariz Colo Okla Minn Ph.D Rs etc al lbs oz"
+    "Sept Oct Nov Dec Calif Fla Mich Conn Tenn Ariz Colo Okla Minn Ph.D Rs etc al lbs oz p pp c ca approx"
 ).split()
 _PREFIXES = "e|anti|co|non|re|pre|post|pro|ex|mid|semi|multi|sub|un|de|mis|inter|neo|vice"
 _VERBS_BEFORE_NT = "do|does|did|is|was|were|are|has|have|had|could|would|should|ca|wo|ai"
