@@ -17,6 +17,7 @@ STORIES = 3000
 STAGES = {
     "segmenting": ("segmenting/__init__.py", "segment"),
     "the encoder, in ONNX Runtime": ("onnxruntime_inference_collection.py", "run"),
+    "word pieces and shapes": ("inputs.py", "describe"),
     "its input vectors": ("runtime.py", "_embed"),
     "decoding trees": ("projective.py", "best_trees"),
     "lemmas": ("embedded.py", "_lemmas"),

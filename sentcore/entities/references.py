@@ -137,5 +137,7 @@ def _mark_bylines(found: list[Reference], words: Words, document: int) -> None:
         if signs_off or credit:
             reach = start + (credit.end() if credit else len(text))
             for reference in found:
-                if reference.sentence == index and reference.is_name and words.start[reference.first] < reach:
+                # Alone on its line, a name is often taken for a noun.
+                named = reference.is_name or (reference.kind == "noun" and reference.text[0].isupper())
+                if reference.sentence == index and named and words.start[reference.first] < reach:
                     reference.kind = "filler"

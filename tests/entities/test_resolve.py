@@ -136,3 +136,7 @@ def test_a_capital_that_only_opens_sentences_makes_no_name():
 def test_an_acronym_keeps_its_ampersand():
     full = "Reis/PROPN/4/nsubj/B-ORG and/CCONJ/3/cc/I-ORG Halden/PROPN/1/conj/I-ORG grew/VERB/0/root"
     assert resolved(full, spoke("R&H", "/B-ORG")) == ["name:reis and halden"] * 2
+
+
+def test_a_sign_off_is_a_filler_even_where_it_is_taken_for_a_noun():
+    assert resolved(NORVANE, "Newswire/NOUN/0/root", column="entity_type") == ["organization", "filler"]
