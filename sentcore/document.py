@@ -3,7 +3,7 @@
 A `bounds` array has one more entry than it has groups: group `i` is `bounds[i]:bounds[i + 1]`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -101,6 +101,10 @@ class Words:
         """By sentence: its document."""
         return owners(self.document_bounds)
 
+    def spelled(self, test: Callable[[str], bool]) -> Flags:
+        """By word: whether its form passes. Each distinct form is tested once."""
+        return np.fromiter(map(test, self.forms), bool, len(self.forms))[self.form]
+
     def beside(self, flags: Flags, offset: int) -> Flags:
         """By word: the flag of the word so many places on in its sentence; false where there is none."""
         same = np.roll(self.sentence, -offset) == self.sentence
@@ -118,6 +122,9 @@ class Trees:
     head: Ints  # the head's place among all the words, or -1 for a root
     relation: Ints  # into RELATIONS
     name_tag: Ints  # into NAME_TAGS; every name opens with a B- tag
+
+    def has_lemma(self, among: Container[str]) -> Flags:
+        return np.array([lemma in among for lemma in self.lemmas], bool)[self.lemma]
 
 
 @dataclass(frozen=True)

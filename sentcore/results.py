@@ -72,7 +72,7 @@ class Analysis:
         words = self.parsed.words
         labels = self.composition.probabilities.argmax(1)
         counts = np.bincount(words.document * 3 + labels, minlength=3 * len(words.texts)).reshape(-1, 3)
-        spoken = np.array([any(map(str.isalnum, form)) for form in words.forms], bool)[words.form]
+        spoken = words.spelled(lambda form: any(map(str.isalnum, form)))
         return {
             "document": np.arange(len(words.texts)),
             **_verdicts(self.document_probabilities),

@@ -18,7 +18,6 @@ def roles(trees: Trees) -> Ints:
     role = trees.relation.astype(np.int32)
     links = np.flatnonzero(np.isin(RELATIONS, ("cc", "mark", "case"))[role] & (trees.head >= 0))
     for name, (relations, lemmas) in _MARKED.items():
-        listed = np.array([lemma in lemmas for lemma in trees.lemmas], dtype=np.bool_)
-        marked = trees.head[links[listed[trees.lemma[links]]]]
+        marked = trees.head[links[trees.has_lemma(lemmas)[links]]]
         role[marked[np.isin(RELATIONS, relations)[trees.relation[marked]]]] = ROLES.index(name)
     return role

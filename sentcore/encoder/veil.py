@@ -31,17 +31,17 @@ class Layout(NamedTuple):
     voice: Ints  # by word: the one that gives its ctx, which for a veiled word is the blank
 
 
-def windows(bounds: Ints) -> Ints:
-    """By layer of the veil and word: a word before it, itself and one after; -1 outside its sentence."""
+def windows(bounds: Ints, reaches: tuple[int, ...] = REACHES) -> Ints:
+    """By reach and word: a word before it, itself and one after; -1 outside its sentence."""
     sentence = owners(bounds)
-    found = np.arange(len(sentence))[:, None] + np.multiply.outer(REACHES, (-1, 0, 1))[:, None]
+    found = np.arange(len(sentence))[:, None] + np.multiply.outer(reaches, (-1, 0, 1))[:, None]
     return np.where((found >= bounds[sentence, None]) & (found < bounds[sentence + 1, None]), found, -1)
 
 
 def veiled_words(scores: Floats, shape: Ints, bounds: Ints) -> Flags:
     """Hiding a verb does more harm than showing a name, so an everyday word is veiled only inside one."""
     likely = scores > 0
-    before, _, after = np.append(likely, False)[windows(bounds)[0]].T
+    before, _, after = np.append(likely, False)[windows(bounds, (1,))[0]].T
     return likely & ((shape != EVERYDAY) | (before & after))
 
 

@@ -39,7 +39,7 @@ def find_evidence(
 def _negators(trees: Trees) -> Ints:
     """By word: the negator just before it that depends on it, or else the word itself."""
     first = np.arange(len(trees.head))
-    negates = np.array([lemma in NEGATORS for lemma in trees.lemmas], bool)[trees.lemma]
+    negates = trees.has_lemma(NEGATORS)
     near = negates & (trees.head > first) & (trees.head - first <= REACH)
     first[trees.head[near]] = first[near]
     return first

@@ -1,7 +1,5 @@
 """Finds the markers (2009, section 1), and joins those of one name or compound into a mention."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numba import njit
 
@@ -33,20 +31,17 @@ def find_mentions(words: Words, trees: Trees) -> Mentions:
 
 
 def _kinds(words: Words, trees: Trees) -> Ints:
-    def spelled(test: Callable[[str], bool]) -> Flags:
-        return np.fromiter(map(test, words.forms), bool, len(words.forms))[words.form]
-
     def listed(among: frozenset[str]) -> Flags:
-        return spelled(lambda form: form.lower().replace(".", "") in among)
+        return words.spelled(lambda form: form.lower().replace(".", "") in among)
 
     def of_class(*wanted: str) -> Flags:
         return np.isin(WORD_CLASSES, wanted)[trees.word_class]
 
-    has_letter = spelled(lambda form: any(map(str.isalpha, form)))
-    capital = spelled(lambda form: form[0].isupper())
+    has_letter = words.spelled(lambda form: any(map(str.isalpha, form)))
+    capital = words.spelled(lambda form: form[0].isupper())
     kind = np.full(len(words), _NONE, np.int32)
     kind[of_class("NUM")] = _NUMBER
-    kind[spelled("-".__eq__) & (words.start == np.roll(words.end, 1))] = _LINK
+    kind[words.spelled("-".__eq__) & (words.start == np.roll(words.end, 1))] = _LINK
     kind[of_class("NOUN", "PROPN") & has_letter] = _NOUN
     proper = of_class("PROPN") & has_letter & ~listed(CALENDAR)
     # "Finance" in "the Finance Ministry" is part of the name, where the other words are in lower case.
@@ -65,14 +60,14 @@ def _kinds(words: Words, trees: Trees) -> Ints:
     kind[named] = (trees.name_tag[named] - 1) // 2
     is_name = (kind >= 0) & (kind <= _NAME)
     after_name = words.beside(is_name, -1) | (
-        words.beside(is_name, -2) & words.beside(spelled(lambda form: form in ",&"), -1)
+        words.beside(is_name, -2) & words.beside(words.spelled(lambda form: form in ",&"), -1)
     )
     inside_name = named & (trees.name_tag % 2 == 0)
     kind[listed(LEGAL_SUFFIXES) & capital & after_name & ~inside_name] = _SUFFIX
-    kind[spelled("&".__eq__) & ~named & words.beside(is_name, -1) & words.beside(is_name, 1)] = _LINK
-    kind[spelled(lambda form: form in ("of", "on", "for")) & ~named] = _OF
-    kind[spelled("and".__eq__) & ~named] = _AND
-    initial = spelled(lambda form: len(form) == 1 and form.isupper()) & is_name
+    kind[words.spelled("&".__eq__) & ~named & words.beside(is_name, -1) & words.beside(is_name, 1)] = _LINK
+    kind[words.spelled(lambda form: form in ("of", "on", "for")) & ~named] = _OF
+    kind[words.spelled("and".__eq__) & ~named] = _AND
+    initial = words.spelled(lambda form: len(form) == 1 and form.isupper()) & is_name
     between = (kind == _AND) & words.beside(initial, -1) & words.beside(initial, 1)  # "S and P"
     kind[words.beside(between, -1) | words.beside(between, 1)], kind[between] = _NAME, _LINK
     # "West" in "West German exports" is part of an adjective.

@@ -1,7 +1,5 @@
 """Reviewers often name what they rate with a verb: "reasonably priced" rates the price."""
 
-from collections.abc import Collection
-
 import numpy as np
 
 from sentcore.document import RELATIONS, WORD_CLASSES, Flags, Trees, Words
@@ -35,15 +33,19 @@ _MANNERS = (_EASE - {"hard", "harder", "heavy", "difficult", "impossible", "fore
 )
 
 
+def _adverb(adjective: str) -> str:
+    if adjective.endswith("le"):
+        return f"{adjective[:-1]}y"
+    return f"{adjective[:-1]}ily" if adjective.endswith("y") else f"{adjective}ly"
+
+
+_HOW_WELL = _MANNERS | frozenset(map(_adverb, _MANNERS))
+_HOW_EASILY = _EASE | (_MANNERS - {"well"})
+
+
 def rated_verbs(words: Words, trees: Trees) -> Flags:
     """By word: whether it is a listed verb with a word of how well, how easily, or that it fails."""
     head, governed = trees.head, trees.head >= 0
-
-    def is_one_of(lemmas: Collection[str]) -> Flags:
-        return np.array([lemma in lemmas for lemma in trees.lemmas], bool)[trees.lemma]
-
-    def spelled(forms: Collection[str]) -> Flags:
-        return np.array([form.lower() in forms for form in words.forms], bool)[words.form]
 
     def attached(*relations: str) -> Flags:
         return np.isin(RELATIONS, relations)[trees.relation]
@@ -51,32 +53,28 @@ def rated_verbs(words: Words, trees: Trees) -> Flags:
     def has(dependent: Flags) -> Flags:
         return np.bincount(head[dependent & governed], minlength=len(head)) > 0
 
-    manner = spelled({*_MANNERS, *map(_adverb, _MANNERS)})
+    manner = words.spelled(lambda form: form.lower() in _HOW_WELL)
     how = has(manner & attached("advmod", "xcomp", "obl", "advcl", "obj")) | words.beside(manner, 1)
-    easy, infinitive = spelled(_EASE | _MANNERS - {"well"}), words.beside(is_one_of(("to",)), -1)
-    ease = infinitive & (words.beside(easy | is_one_of(("enough",)), -2) | (easy[head] & governed))
+    easy = words.spelled(lambda form: form.lower() in _HOW_EASILY)
+    infinitive = words.beside(trees.has_lemma(("to",)), -1)
+    ease = infinitive & (words.beside(easy | trees.has_lemma(("enough",)), -2) | (easy[head] & governed))
     ease |= ease[head] & attached("conj")
-    negated = has(is_one_of(("not", "n't", "nt", "never", "rarely"))) & ~infinitive
-    ends = is_one_of(("stop", "cease", "quit", "fail", "unable"))[head] & attached("xcomp", "advcl")
-    fails = (negated | ends) & is_one_of(_FUNCTIONS) & ~has(attached("aux:pass"))
-    listed = is_one_of(NOUN_OF_VERB.keys() - _PHRASAL) | (
-        is_one_of(_PHRASAL) & has(is_one_of(("up", "down")))
+    negated = has(trees.has_lemma(("not", "n't", "nt", "never", "rarely"))) & ~infinitive
+    ends = trees.has_lemma(("stop", "cease", "quit", "fail", "unable"))[head] & attached("xcomp", "advcl")
+    fails = (negated | ends) & trees.has_lemma(_FUNCTIONS) & ~has(attached("aux:pass"))
+    listed = trees.has_lemma(NOUN_OF_VERB.keys() - _PHRASAL) | (
+        trees.has_lemma(_PHRASAL) & has(trees.has_lemma(("up", "down")))
     )
     # With an object, the others mostly have another sense: "easier to run a country", "served him well".
-    rated = (how | ease | fails) & (is_one_of(_ONE_SENSE) | ~has(attached("obj") & ~manner))
+    rated = (how | ease | fails) & (trees.has_lemma(_ONE_SENSE) | ~has(attached("obj") & ~manner))
     # "She works well" rates her, and she is a mention already. "It cost her the vote" names no price.
-    person = is_one_of(("i", "we", "you", "he", "she", "who")) | np.isin(trees.name_tag, (1, 2))
+    person = trees.has_lemma(("i", "we", "you", "he", "she", "who")) | np.isin(trees.name_tag, (1, 2))
     # "Norvane looks good" is a tip, and not about its looks.
-    listed &= ~(is_one_of(("look",)) & (has(spelled(("good", "better", "best"))) | has(trees.name_tag > 0)))
+    good = words.spelled(lambda form: form.lower() in ("good", "better", "best"))
+    listed &= ~(trees.has_lemma(("look",)) & (has(good) | has(trees.name_tag > 0)))
     return (
         listed
         & np.isin(WORD_CLASSES, ("VERB", "ADJ"))[trees.word_class]
-        & (rated | is_one_of(_PLAIN))
+        & (rated | trees.has_lemma(_PLAIN))
         & ~(has((person & attached("nsubj")) | attached("iobj")) | words.beside(person, 1))
     )
-
-
-def _adverb(adjective: str) -> str:
-    if adjective.endswith("le"):
-        return f"{adjective[:-1]}y"
-    return f"{adjective[:-1]}ily" if adjective.endswith("y") else f"{adjective}ly"

@@ -40,7 +40,7 @@ def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[
     """Each document's mentions, with the keys that they have on their own."""
     forms, lower = words.forms, [form.lower() for form in words.forms]
     governor = trees.head[mentions.marker]
-    speaks = np.array([lemma in SPEECH_VERBS for lemma in trees.lemmas], bool)[trees.lemma[governor]]
+    speaks = trees.has_lemma(SPEECH_VERBS)[governor]
     role = _ROLE_CODES[trees.relation[mentions.marker]]
     role[(role == 1) & speaks] = ROLES.index("speaker")
     sentence = words.sentence[mentions.first]

@@ -148,7 +148,7 @@ def _mark_heads(code: Ints, phrases: Iterator[tuple[Ints, Ints]], trees: Trees) 
 
 def _in_names(words: Words, trees: Trees) -> Flags:
     """Tagged names, and capitalised proper nouns except in headlines that capitalise every word."""
-    capital = np.array([form[:1].isupper() for form in words.forms], dtype=np.bool_)[words.form]
-    small = np.array([len(form) > 3 and form.islower() for form in words.forms], dtype=np.bool_)[words.form]
+    capital = words.spelled(lambda form: form[:1].isupper())
+    small = words.spelled(lambda form: len(form) > 3 and form.islower())
     running_text = np.bincount(words.sentence, small, len(words.sentence_bounds)) > 0
     return (trees.name_tag > 0) | ((trees.word_class == PROPN) & capital & running_text[words.sentence])

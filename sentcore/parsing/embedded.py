@@ -77,7 +77,7 @@ class EmbeddedParser:
 
     def _common_nouns(self, words: Words, word_class: Ints, name_tag: Ints, relation: Ints) -> Flags:
         """Those taken for names: rare ones like "debentures", and openers as in "Chief executive"."""
-        lower = np.array([form.islower() for form in words.forms], bool)[words.form]
+        lower = words.spelled(str.islower)
         opens = np.zeros(len(words), bool)
         opens[words.sentence_bounds[:-1]] = True
         opens &= (relation == _COMPOUND) & words.beside(lower & (word_class == _NOUN), 1)

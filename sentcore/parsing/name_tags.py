@@ -14,7 +14,7 @@ _TYPE_OF_TAG = np.array([0, 1, 1, 2, 2, 3, 3])
 
 def best_name_tags(words: Words, scores: Floats) -> Ints:
     """`scores` is by word and tag of NAME_TAGS."""
-    capital = np.flatnonzero(np.array([form[0].isupper() for form in words.forms], bool)[words.form])
+    capital = np.flatnonzero(words.spelled(lambda form: form[0].isupper()))
     spellings, spelling = distinct([form.lower() for form in words.forms])
     document = words.document[words.sentence[capital]].astype(np.int64)
     group = np.unique(document * len(spellings) + spelling[words.form[capital]], return_inverse=True)[1]

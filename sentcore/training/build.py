@@ -20,12 +20,13 @@ NETWORKS = ("first-stage", "second-stage", "second-stage-again")
 
 
 def fill_caches(data: Path, work: Path) -> None:
-    for name, train, texts, cache in (
-        ("teacher", sentiment_teacher.train, distillation_text.texts_to_label, teacher_labels.SENTIMENT),
-        ("name-teacher", name_teacher.train, distillation_text.texts_to_name, teacher_labels.NAMES),
+    texts = distillation_text.texts_to_label(data)
+    for name, train, wanted, cache in (
+        ("teacher", sentiment_teacher.train, texts, teacher_labels.SENTIMENT),
+        ("name-teacher", name_teacher.train, distillation_text.texts_to_name(texts), teacher_labels.NAMES),
     ):
         checkpoint = work / f"{name}.pt"
-        if missing := cache.missing(texts(data)):
+        if missing := cache.missing(wanted):
             if not checkpoint.exists():
                 train(data, checkpoint)
             cache.add(missing, checkpoint)

@@ -73,10 +73,8 @@ def texts_to_label(data: Path) -> list[str]:
     return texts
 
 
-def texts_to_name(data: Path) -> list[str]:
+def texts_to_name(texts: list[str]) -> list[str]:
     """Those that may well hold a name, and a sample of the rest."""
     return [
-        text
-        for text in texts_to_label(data)
-        if _INNER_CAPITAL.search(text) or fingerprint(text) % 100 < NAMELESS_PERCENT
+        text for text in texts if _INNER_CAPITAL.search(text) or fingerprint(text) % 100 < NAMELESS_PERCENT
     ]

@@ -24,7 +24,7 @@ class Lesson:
     tags: Ints | None = None  # by word and TAGS
     # A row is: SENTENCE, PHRASE or TARGET; first word; one past the last; weight of each polarity.
     spans: Floats = field(default_factory=lambda: np.zeros((0, 6), np.float32))
-    name_tags: Floats | None = None  # by word and NAME_TAGS: probabilities, or zeros where unknown
+    name_tags: Floats | None = None  # by word and NAME_TAGS: probabilities
     names: tuple[tuple[int, int, int], ...] = ()  # those that may be swapped: first, last, tag
     twin: "Lesson | None" = None  # the same with other names, which must get the same answers
 
