@@ -1,59 +1,45 @@
 """Where sentences start: after their punctuation, and at line breaks that are not hard wraps."""
 
-import re
-
 import numpy as np
 from numba import njit
 
 from sentcore.document import Ints
-from sentcore.segmenting.words import ABBREVIATIONS, EMOJI, EMOTICON, TITLES, URL
+from sentcore.segmenting.traits import (
+    BANG,
+    BRACKET,
+    BULLET,
+    CLOSER,
+    COLON,
+    CREDIT,
+    DIGIT,
+    ELLIPSIS,
+    FACE,
+    JOINER,
+    LETTER,
+    LOWER,
+    NAMING,
+    OPENER,
+    OUTLINE,
+    PAUSE,
+    SHORTENED,
+    STOP,
+    TAG,
+    UPPER,
+    WEEKDAY,
+    traits_of,
+)
 
 # Attention and parsing grow faster than a sentence's length, so longer ones are cut into pieces.
 MAX_WORDS = 120
-
-STOP, BANG, ELLIPSIS, SHORTENED, CLOSER, FACE, TAG, LOWER = (1 << bit for bit in range(8))
-UPPER, OPENER, JOINER, PAUSE, DIGIT, BULLET, CREDIT, COLON, NAMING, BRACKET = (
-    1 << bit for bit in range(8, 18)
-)
-_OPENERS = (
-    "The A An This That These Those There It Its He She They We I You His Her Their Our My But However "
-    "And Yet So If When While Although After Before As In On At For What Why How Some Many Most No Not "
-    "Meanwhile Despite According Since Last One Both All Now Then Here Please Do Is"
-).split()
-_JOINERS = ("the a an of in on at to for from by with and or but as that than is was said , & ( -").split()
-_LISTED = (
-    (OPENER, frozenset(_OPENERS)),
-    (JOINER, frozenset(_JOINERS + [f"{title}." for title in TITLES])),
-    (SHORTENED, frozenset(f"{word}." for word in ABBREVIATIONS)),
-    (CLOSER, frozenset([*"\"')]>}", "''"])),
-    (PAUSE, frozenset([*",;:—", "--"])),
-    (CREDIT, frozenset(("Image", "Photo", "Photograph", "Credit", "Source"))),
-    (COLON, frozenset(":")),
-    (NAMING, frozenset("A I One Now Here Her Is Do Last All No Not You It Most".split())),  # "Xbox One"
-    (BRACKET, frozenset("[")),
-    (BULLET, frozenset("-*•·–>")),
-)
-_SHAPES = re.compile(
-    rf"(\.)|([.?!]*[?!][.?!]{{0,9}}|。)|(\.\.+|…)|((?!e\.g|i\.e|v\.)(?:[A-Za-z]\.)+)|({EMOTICON}|{EMOJI})"
-    rf"|(#\w+|{URL})|(\d+)"
-)
-_SHAPE_TRAITS = (0, STOP, BANG, ELLIPSIS, SHORTENED, FACE, TAG, DIGIT)
-
-
-def _traits(form: str) -> int:
-    traits = LOWER if form[0].islower() else UPPER if form[0].isupper() else 0
-    for trait, listed in _LISTED:
-        if form in listed:
-            traits |= trait
-    shape = None if form.isalpha() else _SHAPES.fullmatch(form[:200])
-    return traits | _SHAPE_TRAITS[shape.lastindex or 0] if shape else traits
+DATE_WORDS = 6  # "Monday, May 4, 2026"
+FOOTNOTE_WORDS = 3  # "[better source needed]"
 
 
 def sentence_starts(
     forms: list[str], form: Ints, gaps: list[str], gap: Ints, start: Ints, end: Ints, bounds: Ints
 ) -> Ints:
     """The first word of each sentence. `gaps` hold the space before each word."""
-    traits = np.array([_traits(f) for f in forms], np.int32)[form]
+    traits = np.array([traits_of(f) for f in forms], np.int32)[form]
     lines = [g.replace("\r\n", "\n").replace("\r", "\n").split("\n") for g in gaps]
     newlines = np.array([len(g) - 1 for g in lines], np.int32)[gap]
     indent = np.array([len(g[-1].expandtabs()) for g in lines], np.int32)[gap]
@@ -66,16 +52,14 @@ def _mark_starts(traits: Ints, newlines: Ints, indent: Ints, start: Ints, end: I
     for document in range(len(bounds) - 1):
         first, last = bounds[document], bounds[document + 1]
         full = _full_line(traits, newlines, start, end, first, last)
-        opened = line = first
+        opened = line = cited = first
         ending = 0  # the traits of the mark that ended the sentence, while closing quotes follow it
         for word in range(first, last):
             here, spaced = traits[word], newlines[word] > 0 or indent[word] > 0
             tags_close = here & TAG and (word + 1 == last or traits[word + 1] & TAG or newlines[word + 1])
-            cites = _opens_footnote(traits, word, last) or (
-                word > first and _opens_footnote(traits, word - 1, last)
-            )
+            cited = max(cited, _footnote_end(traits, word, last))
             trails = newlines[word] == 0 and (
-                here & FACE or tags_close or cites or (here & CLOSER and not spaced)
+                here & FACE or tags_close or word < cited or (here & CLOSER and not spaced)
             )
             if word == first or newlines[word] > 1:
                 starts[word] = 1
@@ -84,13 +68,17 @@ def _mark_starts(traits: Ints, newlines: Ints, indent: Ints, start: Ints, end: I
                 and not trails
                 and _follows_ending(ending, traits[max(first, word - 2) : word + 1], spaced)
             ):
-                starts[word] = not (word - opened == 2 and traits[opened] & DIGIT)  # "1." numbers a list
+                starts[word] = not (word - opened == 2 and traits[opened] & OUTLINE)  # "1." numbers a list
             elif here & CREDIT and word + 1 < last and traits[word + 1] & COLON and word - opened > 1:
                 starts[word] = 1  # a caption's credit
             elif newlines[word]:
                 filled = end[word - 1] - start[line] + 1 + end[word] - start[word]
                 deeper = indent[word] >= indent[line] + 2
                 starts[word] = _line_ends(traits[word - 1], here, deeper, filled, full)
+            elif word - opened == DATE_WORDS and _is_date_line(traits, newlines, opened, last):
+                starts[word] = 1
+            elif _is_date_line(traits, newlines, word, last):
+                starts[word] = not traits[word - 1] & (JOINER | OPENER | PAUSE | BULLET)
             elif word - opened > 2 and word + 1 < last:
                 starts[word] = _lost_break(traits[word - 1], here, traits[word + 1])
             if not starts[word] and word - opened == MAX_WORDS:
@@ -127,6 +115,8 @@ def _follows_ending(ending: int, around: Ints, spaced: bool) -> bool:
         return False
     if ending & SHORTENED:
         return here & OPENER != 0
+    if ending & STOP and around[0] & LETTER:  # "E. coli", "(b. May 1950)"
+        return here & (OPENER if around[0] & LOWER else UPPER) != 0
     if ending & ELLIPSIS:
         return spaced and here & UPPER != 0
     return not (around[-2] & CLOSER and here & LOWER)  # "Why?" she asked
@@ -143,11 +133,25 @@ def _line_ends(before: int, here: int, deeper: bool, filled: int, full: float) -
 
 
 @njit(cache=True)
-def _opens_footnote(traits: Ints, word: int, last: int) -> bool:
-    """A mark like "[2]" belongs to the sentence before it."""
-    return bool(
-        traits[word] & BRACKET and word + 2 < last and traits[word + 1] & DIGIT and traits[word + 2] & CLOSER
-    )
+def _footnote_end(traits: Ints, word: int, last: int) -> int:
+    """Where a mark like "[2]" or "[citation needed]" ends, if one opens here. It trails its sentence."""
+    if traits[word] & BRACKET:
+        for inner in range(word + 1, min(word + 1 + FOOTNOTE_WORDS, last - 1)):
+            if not traits[inner] & (DIGIT | LOWER):
+                break
+            if traits[inner + 1] & CLOSER:
+                return inner + 2
+    return 0
+
+
+@njit(cache=True)
+def _is_date_line(traits: Ints, newlines: Ints, word: int, last: int) -> bool:
+    """Whether a whole date opens here that no sentence goes on from, as under a headline."""
+    after = word + DATE_WORDS
+    if not traits[word] & WEEKDAY or after >= last:
+        return False
+    spelt = traits[word + 1] & traits[word + 4] & PAUSE and traits[word + 3] & traits[word + 5] & DIGIT
+    return bool(spelt and (traits[after] & UPPER or newlines[after] > 1))
 
 
 @njit(cache=True)
