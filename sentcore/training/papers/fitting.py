@@ -30,15 +30,16 @@ class Fitting(NamedTuple):
     phrase_weight: float = 0.0  # of one phrase, beside a whole text's 1
     neutral_weight: float = 1.0
     negative_weight: float = 1.0
+    plain_positive_weight: float = 1.0  # of a positive example with no polar word or reverser
+
+    def weights(self, gold: Ints, is_phrase: Flags) -> Floats:
+        by_polarity = np.array([1.0, self.neutral_weight, self.negative_weight])
+        return np.where(is_phrase, self.phrase_weight, 1.0) * by_polarity[gold]
 
 
-def _linear_svm(rows: sparse.csr_array, gold: Ints, is_phrase: Flags, how: Fitting) -> tuple[Floats, Floats]:
+def _linear_svm(rows: sparse.csr_array, gold: Ints, weight: Floats, cost: float) -> tuple[Floats, Floats]:
     """Weights by feature and polarity, and a bias, scaled so that their softmax is a probability."""
-    weight = (
-        np.where(is_phrase, how.phrase_weight, 1.0)
-        * np.array([1.0, how.neutral_weight, how.negative_weight])[gold]
-    )
-    svm = LinearSVC(C=how.cost, dual=False, tol=1e-3).fit(rows, gold, weight)
+    svm = LinearSVC(C=cost, dual=False, tol=1e-3).fit(rows, gold, weight)
     flat = np.vstack((svm.coef_.T, svm.intercept_))
     if len(svm.classes_) == 2:
         flat = flat * (-1, 0, 1)
@@ -55,8 +56,11 @@ def fit_flat(sample: Sample, features: Template, how: Fitting) -> FlatModel:
     last = np.append(sample.text_bounds[texts.place + 1], steps.last[phrases.place]).astype(np.int32)
     bounds, found = sequence_features(features, analysis.parsed.trees, analysis.priors, first, last)
     known, is_phrase = np.unique(found), np.arange(len(first)) >= len(texts.gold)
-    rows = as_matrix(bounds, found, known)
-    return FlatModel(features, known, *_linear_svm(rows, np.append(texts.gold, phrases.gold), is_phrase, how))
+    gold = np.append(texts.gold, phrases.gold)
+    weight = how.weights(gold, is_phrase)
+    charged = bounds_of((analysis.priors.polarity != NTR) | analysis.priors.reverser)
+    weight[(gold == POS) & (charged[first] == charged[last])] *= how.plain_positive_weight
+    return FlatModel(features, known, *_linear_svm(as_matrix(bounds, found, known), gold, weight, how.cost))
 
 
 def fit_recursive(sample: Sample, how: Fitting) -> LexicalWeights:
@@ -72,7 +76,7 @@ def fit_recursive(sample: Sample, how: Fitting) -> LexicalWeights:
         kept = np.isin(node, trace.classified)
         features = trace.features[node[kept]]
         rows = as_matrix(bounds_of((features >= 0).sum(1)), features[features >= 0], np.arange(FEATURES))
-        weights = LexicalWeights(*_linear_svm(rows, gold[kept], is_phrase[kept], how))
+        weights = LexicalWeights(*_linear_svm(rows, gold[kept], how.weights(gold, is_phrase)[kept], how.cost))
     return weights
 
 

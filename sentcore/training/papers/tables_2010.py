@@ -21,9 +21,9 @@ from sentcore.training.papers.shipping import save
 
 _NAMES = [f"{template.groups} {template.kind}" for template in TEMPLATES]
 _TABLE_NUMBERS = (2, 2, 3, 4)
-# A mixed sequence is as often praise as blame in film reviews, but mostly bad in news. The weight was
-# chosen on the trial headlines and the NYT editorials' training side.
-FITTINGS = {"MPQA": Fitting(), "P&L": Fitting(negative_weight=1.5)}
+# News differs from film reviews: a mixed sequence is mostly bad, and a text with no polar word mostly good.
+# The weights were chosen on the trial headlines and the training sides of NYT and SEntFiN.
+FITTINGS = {"MPQA": Fitting(), "P&L": Fitting(negative_weight=1.5, plain_positive_weight=3.0)}
 
 
 def tables(sets: dict[str, Sample], work: Path) -> Iterator[str]:
