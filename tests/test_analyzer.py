@@ -152,11 +152,11 @@ def test_every_composer_and_scorer_works_with_either_model(model, composer):
         assert "lamp" in str(analyzer.explain("The lamp is awful."))
 
 
-def test_nouns_and_verbs_lose_their_endings_and_nothing_more(analyzer):
+def test_words_lose_their_endings_and_nothing_more(analyzer):
     trees = analyzer.parse(
-        ["The companies published galaxies of viruses, and the geese had broken batteries."]
+        ["The companies published galaxies of viruses, and the heavier geese had broken batteries."]
     ).trees
-    assert {"company", "publish", "galaxy", "virus", "goose", "battery"} <= set(trees.lemmas)
+    assert {"company", "publish", "galaxy", "virus", "heavy", "goose", "battery"} <= set(trees.lemmas)
 
 
 def test_a_rare_common_noun_is_no_name(analyzer):

@@ -36,7 +36,8 @@ class Lemmatizer:
     def __call__(self, form: str, word_class: int, rule: int) -> str:
         guess, form = apply_rule(form, self.rules[rule]), form.lower()
         if word_class not in self._dictionary:
-            return guess
+            cut_like_faster = guess.endswith("i") and form in (f"{guess}er", f"{guess}est")  # "easier"
+            return f"{guess[:-1]}y" if cut_like_faster else guess
         possible = self.bases(form, word_class)
         return guess if guess in possible or not possible else possible[0]
 

@@ -1,6 +1,7 @@
 """What counts as a word. The cuts follow the English Web Treebank, which the parser learned from."""
 
 import re
+import unicodedata
 
 # Their full stop never ends a sentence.
 TITLES = (
@@ -20,7 +21,9 @@ EMOTICON = r"[:;=]['-]?(?:\)+|\(+|[DPpO/|\]\[])(?![\w/])|</?3+(?![\w.])|\^_*\^|-
 _PICTURE = "[\u2190-\u21ff\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
 _STYLE = "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]{0,2}"
 EMOJI = rf"[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}{_STYLE}(?:\u200d{_PICTURE}{_STYLE}){{0,4}}"
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
+# Accents, and the vowel signs of Hebrew, Arabic, the Indic scripts and Thai, which `\w` leaves out.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0xE80)) if unicodedata.category(c).startswith("M"))
+_LETTER = rf"(?:[^\W_]|[{_MARKS}])"
 _CLITIC = r"(?i:'(?:s|re|ve|ll|d|m))\b"
 
 _KINDS = (

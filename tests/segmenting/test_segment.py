@@ -34,6 +34,7 @@ def sentences(text):
         ("Dr. J. Reis of U.S. Foods Inc. and AT&amp;T", "Dr. J. Reis of U.S. Foods Inc. and AT&T"),
         ('<p class="x">so <b>go</b>od&nbsp;&#39;n</p><script>f()</script>', "so good ' n"),
         ("<Norvane Corp> bought <A B Foods>", "< Norvane Corp > bought < A B Foods >"),
+        ("Mumbai (मुंबई) grew", "Mumbai ( मुंबई ) grew"),
         ("cafe\u0301 na\xadive\x00x", "cafe\u0301 naive x"),
     ],
 )
