@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# ONNX Runtime has no build for a later Python, and Spark 3.5 crashes on this one.
+PYTHON ?= python$(shell cat .python-version)
+SPARK_3_PYTHON ?= python3.12
 # The public data sets, for training and measuring. `run` and `test` do without them.
 DATA ?= ../shared/data
 PEER_MODEL ?= build/en_core_web_sm
@@ -21,10 +23,12 @@ test: .venv/dev.done java
 # The job's tests again: with the executors running from the archive, and on Spark 3.5.
 test-platforms: .venv/dev.done java dist build/spark-3.5
 	SENTCORE_TEST_ARCHIVE=dist/sentcore-env.tar.gz $(BIN)/pytest tests/spark -k cluster
-	PYTHONPATH=$(abspath build/spark-3.5) $(BIN)/pytest tests/spark
+	build/spark-3.5/bin/pytest tests/spark
 
-build/spark-3.5: | .venv/runtime.done
-	$(INSTALL) --target $@ 'pyspark==3.5.*'
+# Spark 3.5 imports distutils, which only setuptools now has.
+build/spark-3.5:
+	$(SPARK_3_PYTHON) -m venv $@
+	$@/bin/pip install --quiet --disable-pip-version-check --editable '.[dev]' 'pyspark==3.5.*' setuptools
 
 # An environment for spark-submit --archives. The cluster brings its own pyspark.
 dist:
@@ -67,7 +71,7 @@ build/en_core_web_sm:
 	scripts/get-peer-model.sh $@
 
 .venv/runtime.done: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sentcore needs Python 3.11 or later: make PYTHON=python3.11")'
+	@command -v $(PYTHON) >/dev/null || { echo "There is no $(PYTHON). Install it, or give make PYTHON=PATH." >&2; exit 1; }
 	@echo "Setting up .venv"
 	@$(PYTHON) -m venv .venv
 	@$(INSTALL) --constraint requirements.txt --editable .

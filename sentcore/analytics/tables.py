@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from datetime import date
 from itertools import count
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -16,7 +16,6 @@ from sentcore.batch.manifest import TABLES, Batch, committed_batches
 from sentcore.errors import SentcoreError, UsageError
 from sentcore.storage import absolute, is_s3, locate
 
-T = TypeVar("T")
 ATTEMPTS = 3
 
 
@@ -89,7 +88,7 @@ def _one_of_each_layout(table: str, batches: list[Batch]) -> list[Batch]:
     return list({tuple(batch.run[key] for key in keys): batch for batch in batches}.values())
 
 
-def consult(folder: str | os.PathLike[str], as_of: date | None, work: Callable[[Tables], T]) -> T:
+def consult[T](folder: str | os.PathLike[str], as_of: date | None, work: Callable[[Tables], T]) -> T:
     """Do `work` on the batches up to `as_of`, and again if a run replaces their files meanwhile."""
     folder = absolute(folder)
     batches, attempts = _batches(folder, as_of), ATTEMPTS

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from math import ceil
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 from zlib import crc32
 
 import numpy as np
@@ -35,9 +35,6 @@ class Sized(Protocol):
     def size(self) -> int: ...
 
 
-File = TypeVar("File", bound=Sized)
-
-
 class Standing(NamedTuple):
     """Documents that a batch holds already."""
 
@@ -66,7 +63,7 @@ def nesting(shards: int) -> int:
     return shards if shards <= MANY_SHARDS else 1 << (shards - 1).bit_length()
 
 
-def into_tasks(files: list[File], cores: int) -> list[list[File]]:
+def into_tasks[File: Sized](files: list[File], cores: int) -> list[list[File]]:
     total = sum(file.size + OPENING_BYTES for file in files)
     room = min(max(total / cores, MIN_TASK_BYTES), MAX_TASK_BYTES)
     tasks: list[list[File]] = []

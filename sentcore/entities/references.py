@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Ints, Mentions, Trees, Words
+from sentcore.document import (
+    MENTION_KINDS,
+    RELATIONS,
+    WORD_CLASSES,
+    Flags,
+    Floats,
+    Mentions,
+    Trees,
+    Words,
+)
 from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS, INSTITUTIONS, SHORTHAND
 from sentcore.entities.names import LEGAL_SUFFIXES, TITLES, name_key
 from sentcore.entities.rated_verbs import NOUN_OF_VERB
@@ -112,7 +121,7 @@ def _key_name(reference: Reference) -> None:
 def _tables_of_figures(words: Words, trees: Trees) -> Flags:
     """By sentence: whether it is a row like "Net 1,200 vs 900"."""
 
-    def count(*wanted: str) -> Ints:
+    def count(*wanted: str) -> Floats:
         return np.bincount(
             words.sentence, np.isin(WORD_CLASSES, wanted)[trees.word_class], len(words.document)
         )

@@ -1,6 +1,6 @@
 """The papers' measures (2010, section 4.2; 2009, section 4.3), from counts by gold and answered polarity."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from sentcore.evaluation.accuracy import Outcomes
 from sentcore.polarity import NEG, NTR, POS
 
 
-def _share(part: float, whole: float) -> float:
+def _share(part: Any, whole: Any) -> float:
     return float(part / whole) if whole else float("nan")
 
 

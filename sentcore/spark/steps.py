@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import ceil
-from typing import TypeVar
 
 import pyarrow as pa
 from pyspark import RDD, SparkContext
@@ -11,20 +10,18 @@ from pyspark import RDD, SparkContext
 from sentcore.batch import sums
 from sentcore.batch.manifest import TableFile
 from sentcore.batch.revise import Copies, Revised, Reviser, parts_of
-from sentcore.batch.sharding import File, into_tasks
+from sentcore.batch.sharding import Sized, into_tasks
 from sentcore.batch.staging import Stage
 
 ROWS_PER_SUM = 1_000_000
 
-T = TypeVar("T")
 
-
-def each_file(context: SparkContext, files: list[File]) -> RDD[File]:
+def each_file[File: Sized](context: SparkContext, files: list[File]) -> RDD[File]:
     tasks = into_tasks(files, context.defaultParallelism)
     return context.parallelize(tasks, max(len(tasks), 1)).flatMap(lambda task: task)
 
 
-def gather(numbered: RDD[tuple[int, T]], partitions: int) -> RDD[T]:
+def gather[T](numbered: RDD[tuple[int, T]], partitions: int) -> RDD[T]:
     """Each value goes to the partition that it is numbered with."""
     return numbered.partitionBy(partitions, int).values()
 

@@ -66,7 +66,7 @@ def sharpness(decisions: Floats, gold: Ints, weight: Floats) -> float:
     """The factor that makes the softmax of these decisions most likely (temperature scaling)."""
 
     def surprise(factor: float) -> float:
-        return -np.log(softmax(factor * decisions)[np.arange(len(gold)), gold] + 1e-9) @ (weight > 0)
+        return float(-np.log(softmax(factor * decisions)[np.arange(len(gold)), gold] + 1e-9) @ (weight > 0))
 
     return optimize.minimize_scalar(surprise, bounds=(0.2, 6)).x
 

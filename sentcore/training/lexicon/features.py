@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -22,7 +22,7 @@ _OPPOSITE = re.compile(r"(?:un|in|im|il|ir|dis|non ?|anti ?|mis)(.{4,})|(.{3,})l
 _SUFFIX = re.compile(r"(ly|ness|ity|er|ment|ion|ful|ous|ive|able|ish|y|ist|ism|al|ed|ing|s)$")
 _ALIKE = {"&": "similar", "^": "similar", "$": "similar", "@": "broader", "~": "narrower", "+": "derived"}
 
-Matrix: TypeAlias = sparse.csr_matrix
+type Matrix = sparse.csr_matrix
 
 
 class Features(NamedTuple):
@@ -74,7 +74,7 @@ def extract(wordnet: WordNet, cache: Path) -> Features:
 
 def _matrix(cells: Iterable[tuple[int, int, float]], shape: tuple[int, int]) -> Matrix:
     rows, columns, values = zip(*cells, strict=True)
-    return normalize(Matrix((values, (rows, columns)), shape=shape, dtype=np.float32), "l1")
+    return normalize(sparse.csr_matrix((values, (rows, columns)), shape=shape, dtype=np.float32), "l1")
 
 
 def _without_self(matrix: Matrix) -> Matrix:
