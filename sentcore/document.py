@@ -29,6 +29,8 @@ RELATIONS = (
     "punct", "reparandum", "root", "vocative", "xcomp",
 )  # fmt: skip
 NAME_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC")
+# An aspect is what a review rates: "battery life", but also "boots" and "set up".
+ASPECT_TAGS = ("O", "B", "I")
 # Which polarities a word's senses take (2010, section 3.1).
 AMBIGUITIES = ("NONE", "POSNTR", "NEGNTR", "POSNEG", "ANY")
 
@@ -122,6 +124,7 @@ class Trees:
     head: Ints  # the head's place among all the words, or -1 for a root
     relation: Ints  # into RELATIONS
     name_tag: Ints  # into NAME_TAGS; every name opens with a B- tag
+    aspect_tag: Ints  # into ASPECT_TAGS
 
     def has_lemma(self, among: Container[str]) -> Flags:
         return np.array([lemma in among for lemma in self.lemmas], bool)[self.lemma]

@@ -18,7 +18,7 @@ from sentcore.lexicon import USER_FILE
 from sentcore.options import MODELS, Options
 
 SHIPPED = Path(__file__).parent / "models"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # The `papers` model lends these to any model that is asked for the flat composer or the SVM scorer.
 FLAT, COMMITTEE = "flat.npz", "committee.npz"
 

@@ -38,6 +38,7 @@ def parsed(*sentences):
         np.array(heads, np.int32),
         np.array([relation_code(word[3]) for word in flat], np.int32),
         np.array([NAME_TAGS.index(word[4]) if word[4:] else 0 for word in flat], np.int32),
+        np.zeros(len(flat), np.int32),
     )
     return Parsed(words, trees, np.zeros((len(flat), 1), np.float32))
 

@@ -25,7 +25,8 @@ READERS: dict[str, Callable[[Path, Split], list[Example]]] = {
     "dong": targets.dong,
     "opener": targets.opener,
     "huliu": targets.huliu,
-    "written": written.written,
+    "written": partial(written.written, written.FOLDER),
+    "written-aspects": partial(written.written, written.FOLDER / "aspects"),
 }
 
 

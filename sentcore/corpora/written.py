@@ -1,6 +1,7 @@
 """The project's own model-labelled sentences, in `data/written`.
 
 A line is the sentence's sign, a space, and its text with each target marked `[like this]+`.
+Those in `aspects/` mark every aspect of a product, and nothing else, as SemEval-14 does.
 """
 
 import re
@@ -23,6 +24,6 @@ def read_line(line: str) -> Example:
     return Example(text, SIGNS.index(line[0]), tuple(targets))
 
 
-def written(_data: Path, split: Split) -> list[Example]:
-    paths = [] if split == "test" else sorted(FOLDER.glob("*.txt"))
+def written(folder: Path, _data: Path, split: Split) -> list[Example]:
+    paths = [] if split == "test" else sorted(folder.glob("*.txt"))
     return carve([read_line(line) for path in paths for line in lines(path) if line], split, 8)

@@ -1,6 +1,7 @@
 """The encoder tells a lemma by a rule: how many letters to drop from the lower-case word, and what to add.
 
-It seldom knows how a rare word is spelt, so a dictionary checks its nouns and verbs.
+It seldom knows how a rare word is spelt, so a dictionary checks its nouns, verbs and
+comparatives like "heavier".
 """
 
 import json
@@ -36,12 +37,11 @@ class Lemmatizer:
     def __call__(self, form: str, word_class: int, rule: int) -> str:
         guess, form = apply_rule(form, self.rules[rule]), form.lower()
         if word_class not in self._dictionary:
-            cut_like_faster = guess.endswith("i") and form in (f"{guess}er", f"{guess}est")  # "easier"
-            return f"{guess[:-1]}y" if cut_like_faster else guess
+            return guess
         possible = self.bases(form, word_class)
         return guess if guess in possible or not possible else possible[0]
 
     def bases(self, form: str, word_class: int) -> list[str]:
-        """The dictionary's nouns or verbs that this may be a form of. It has no names."""
+        """The dictionary's words that this may be a form of. It has no names."""
         bases, irregular = self._dictionary[word_class]
         return [*irregular.get(form, ()), *(base for base in (*regular_bases(form), form) if base in bases)]

@@ -34,6 +34,7 @@ class Reading(NamedTuple):
     word_class: Ints
     lemma: Ints  # into `Lemmatizer.rules`
     name_scores: Floats  # and by tag
+    aspect_tag: Ints
     ctx: Floats
 
 

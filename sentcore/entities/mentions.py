@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 
 from sentcore.document import MENTION_KINDS, RELATIONS, WORD_CLASSES, Flags, Ints, Mentions, Trees, Words
+from sentcore.entities.aspects import unnamed_aspects
 from sentcore.entities.fillers import CALENDAR
 from sentcore.entities.names import LEGAL_SUFFIXES
-from sentcore.entities.rated_verbs import rated_verbs
 
 PERSONAL_PRONOUNS = frozenset(
     "i me my myself we us our ourselves you your yourself yourselves he him his himself she her herself "
@@ -21,7 +21,7 @@ _COMPASS = frozenset(("north", "south", "east", "west"))
 def find_mentions(words: Words, trees: Trees) -> Mentions:
     binds = np.isin(RELATIONS, ("compound", "flat", "goeswith", "nmod:desc"))[trees.relation]
     kinds = _kinds(words, trees)
-    kinds[rated_verbs(words, trees) & (kinds == _NONE)] = _NOUN
+    kinds[unnamed_aspects(words, trees, kinds >= 0)] = _NOUN
     found = Mentions(*_join(kinds, trees.name_tag, trees.head, binds, words.sentence_bounds))
     # "German" in "the German economy" may be tagged as a place, but is no marker.
     adjective = trees.word_class[found.last - 1] == WORD_CLASSES.index("ADJ")

@@ -15,9 +15,9 @@ from sentcore.document import (
     Trees,
     Words,
 )
+from sentcore.entities.aspects import NOUN_OF_VERB
 from sentcore.entities.fillers import BYLINE, CURRENCIES, DATELINE, FILLER_NOUNS, INSTITUTIONS, SHORTHAND
 from sentcore.entities.names import LEGAL_SUFFIXES, TITLES, name_key
-from sentcore.entities.rated_verbs import NOUN_OF_VERB
 
 SPEECH_VERBS = frozenset(
     "say tell add note write state comment explain remark reply ask tweet recall observe".split()
@@ -77,7 +77,8 @@ def references(words: Words, trees: Trees, mentions: Mentions) -> Iterator[list[
                 text, MENTION_KINDS[kind], ROLES[role_code], index, first, last, lower[before] * (before >= 0)
             )
             if reference.kind == "noun":
-                noun = NOUN_OF_VERB[trees.lemmas[lemma]] if is_verb else trees.lemmas[lemma]
+                noun = trees.lemmas[lemma]
+                noun = NOUN_OF_VERB.get(noun, noun) if is_verb else noun
                 _key_noun(reference, lower[form[last - 1]], noun, after_number)
             elif reference.kind != "pronoun":
                 _key_name(reference)

@@ -36,11 +36,12 @@ class Decoded(NamedTuple):
     head: Ints
     relation: Ints
     name_tag: Ints
+    aspect_tag: Ints
     ctx: Floats
 
 
 def decode(words: Words, readings: Iterable[Reading], ctx_width: int) -> Decoded:
-    head, relation, word_class, rule = np.empty((4, len(words)), np.int32)
+    head, relation, word_class, rule, aspect_tag = np.empty((5, len(words)), np.int32)
     name_scores = np.empty((len(words), len(NAME_TAGS)), np.float32)
     ctx = np.empty((len(words), ctx_width), np.float32)
     for reading in readings:
@@ -48,10 +49,10 @@ def decode(words: Words, readings: Iterable[Reading], ctx_width: int) -> Decoded
         head[word] = np.where(heads < 0, -1, heads + word[:, :1])
         relation[word], word_class[word] = reading.relation, reading.word_class
         rule[word], ctx[word] = reading.lemma, reading.ctx
-        name_scores[word] = reading.name_scores
+        name_scores[word], aspect_tag[word] = reading.name_scores, reading.aspect_tag
     relation[relation == _ROOT] = _PARATAXIS  # a second main clause
     relation[head < 0] = _ROOT
-    return Decoded(word_class, rule, head, relation, best_name_tags(words, name_scores), ctx)
+    return Decoded(word_class, rule, head, relation, best_name_tags(words, name_scores), aspect_tag, ctx)
 
 
 def _nouns_places(word_class: Ints, head: Ints, relation: Ints) -> Flags:
@@ -66,14 +67,14 @@ class EmbeddedParser:
 
     def parse(self, texts: list[str]) -> Parsed:
         words = segment(texts)
-        word_class, rule, head, relation, name_tag, ctx = decode(
+        word_class, rule, head, relation, name_tag, aspect_tag, ctx = decode(
             words, self._encoder.read(words), self._encoder.ctx_width
         )
         word_class[self._common_nouns(words, word_class, name_tag, relation)] = _NOUN
         # A verb cannot hold a noun's place, and of the two guesses the place is the surer.
         word_class[(word_class == _VERB) & _nouns_places(word_class, head, relation)] = _NOUN
         lemmas, lemma = self._lemmas(words, word_class, rule)
-        return Parsed(words, Trees(word_class, lemmas, lemma, head, relation, name_tag), ctx)
+        return Parsed(words, Trees(word_class, lemmas, lemma, head, relation, name_tag, aspect_tag), ctx)
 
     def _common_nouns(self, words: Words, word_class: Ints, name_tag: Ints, relation: Ints) -> Flags:
         """Those taken for names: rare ones like "debentures", and openers as in "Chief executive"."""

@@ -67,7 +67,8 @@ def adopt(documents: list[GivenDocument], encoder: Encoder) -> Parsed:
     has_names = np.bincount(document, name_tag != NO_TAG, len(documents)) > 0
     names = well_formed(np.where(has_names[document], name_tag.clip(min=0), found.name_tag), pieces)
     lemmas, lemma = distinct([word.lemma.lower() for word in given])
-    return Parsed(words, Trees(word_class, lemmas, lemma, found.head, found.relation, names), found.ctx)
+    trees = Trees(word_class, lemmas, lemma, found.head, found.relation, names, found.aspect_tag)
+    return Parsed(words, trees, found.ctx)
 
 
 def _cut(bounds: Ints) -> Ints:

@@ -16,6 +16,9 @@ from sentcore.training.graph import Graph, Seen, array, observe
 from sentcore.training.lessons import Lesson
 from sentcore.training.network import ARC_WIDTH, CTX_WIDTH, HEAD_WIDTH, SYNTAX_LAYERS, WIDTH, Network, Veil
 
+# Taken off the logit of "no aspect". The sets mark a rated verb only at times, so the head is too shy.
+ASPECT_LEAN = 3.0
+
 
 def export(
     network: Network,
@@ -102,6 +105,11 @@ def _encoder(network: Network, seen: Seen) -> bytes:
     for name, x in zip(codes, logits, strict=False):
         outputs[op("ArgMax", x, name=name, axis=2, keepdims=0)] = by_word
     outputs[op("Identity", logits[-1], name="name_scores")] = [*by_word, len(NAME_TAGS)]
-    outputs[op("Gelu", *heads(pick(states, "voice"), "ctx"), name="ctx")] = [*by_word, CTX_WIDTH]
+    aspect, ctx = heads(pick(states, "voice"), "aspect_tag", "ctx")
+    aspect = op("Sub", aspect, np.array([ASPECT_LEAN, 0, 0], np.float32))
+    outputs[op("ArgMax", aspect, name="aspect_tag", axis=2, keepdims=0)] = by_word
+    outputs[op("Gelu", ctx, name="ctx")] = [*by_word, CTX_WIDTH]
     layout = {"place": by_position, "part": by_position, "own": by_word, "voice": by_word}
-    return graph.serialize({"words": [*by_position, WIDTH], **layout}, outputs, [*layout, *codes])
+    return graph.serialize(
+        {"words": [*by_position, WIDTH], **layout}, outputs, [*layout, *codes, "aspect_tag"]
+    )

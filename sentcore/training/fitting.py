@@ -75,7 +75,8 @@ def losses(network: Network, outputs: Outputs, lessons: list[Lesson]) -> dict[st
     spans = torch.from_numpy(np.concatenate([lesson.spans for lesson in lessons]))
     row = torch.from_numpy(np.repeat(np.arange(len(lessons)), [len(lesson.spans) for lesson in lessons]))
     kind, first, last = spans[:, :3].long().unbind(1)
-    sums = network.heads["sentiment"](outputs.ctx).unflatten(-1, (3, 3)).cumsum(1)
+    logits = torch.cat((network.heads["sentiment"](outputs.ctx), outputs.aspect_tag), -1)
+    sums = logits.unflatten(-1, (-1, 3)).cumsum(1)
     means = (sums[row, last, kind] - sums[row, first, kind]) / (last - first)[:, None]
     found["sentiment"] = -(means.log_softmax(-1) * spans[:, 3:]).sum()
     # Twins come last, in the order of the lessons that have one.

@@ -7,13 +7,13 @@ import numpy as np
 
 from sentcore.corpora.example import Example
 from sentcore.corpora.treebanks import Annotated
-from sentcore.document import NAME_TAGS, WORD_CLASSES, Floats, Ints, Words, relation_code
+from sentcore.document import ASPECT_TAGS, NAME_TAGS, WORD_CLASSES, Floats, Ints, Words, relation_code
 from sentcore.encoder.lemmas import KEEP, rule_for
 from sentcore.segmenting import segment
 from sentcore.segmenting.markup import clean
 from sentcore.segmenting.sentences import MAX_WORDS
 
-SENTENCE, PHRASE, TARGET = range(3)
+SENTENCE, PHRASE, TARGET, ASPECT = range(4)
 TAGS = ("arcs", "relation", "word_class", "lemma")
 CERTAIN = np.eye(len(NAME_TAGS), dtype=np.float32)  # a name tag as probabilities
 
@@ -23,6 +23,7 @@ class Lesson:
     forms: list[str]
     tags: Ints | None = None  # by word and TAGS
     # A row is: SENTENCE, PHRASE or TARGET; first word; one past the last; weight of each polarity.
+    # One of kind ASPECT is a word, and weighs each of ASPECT_TAGS.
     spans: Floats = field(default_factory=lambda: np.zeros((0, 6), np.float32))
     name_tags: Floats | None = None  # by word and NAME_TAGS: probabilities
     names: tuple[tuple[int, int, int], ...] = ()  # those that may be swapped: first, last, tag
@@ -82,6 +83,15 @@ def gold_spans(example: Example, start: Ints, end: Ints, weights: Floats) -> Flo
             if first < last:
                 rows.append((kind, first, last, *np.eye(3)[span.polarity] * weight))
     return np.array(rows, np.float32).reshape(-1, 6)
+
+
+def aspect_tags(example: Example, start: Ints, end: Ints) -> Ints:
+    """By word, into ASPECT_TAGS, given the words' offsets."""
+    tags = np.zeros(len(start), np.int64)
+    for target in example.targets:
+        inside = np.flatnonzero((start < target.end) & (end > target.start))
+        tags[inside], tags[inside[:1]] = ASPECT_TAGS.index("I"), ASPECT_TAGS.index("B")
+    return tags
 
 
 def from_examples(examples: list[Example]) -> list[Lesson]:

@@ -13,7 +13,7 @@ from sentcore.corpora.example import detokenize
 from sentcore.corpora.treebanks import Annotated
 from sentcore.document import NAME_TAGS
 from sentcore.training.augment import case_change
-from sentcore.training.teacher import Exercise, fine_tune, span_means
+from sentcore.training.teacher import BASE, Exercise, fine_tune, span_means
 
 # The share of each set in each pass. Sentences that have neither a name nor a capital inside give fewer.
 PASSES = (
@@ -48,4 +48,4 @@ def train(data: Path, checkpoint: Path) -> None:
                     text, spans = detokenize(list(map(case_change(rng), sentence.forms)))
                     loss = partial(_loss, torch.tensor(spans), torch.tensor(sentence.names))
                     exercises.append(Exercise(text, loss))
-    fine_tune(len(NAME_TAGS), passes, checkpoint, rng)
+    fine_tune(BASE, len(NAME_TAGS), passes, checkpoint, rng)

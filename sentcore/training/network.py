@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sentcore.document import NAME_TAGS, RELATIONS, WORD_CLASSES, Ints
+from sentcore.document import ASPECT_TAGS, NAME_TAGS, RELATIONS, WORD_CLASSES, Ints
 from sentcore.encoder.inputs import SHAPE_COUNT, VALENCE_COUNT
 from sentcore.encoder.veil import PART_COUNT, REACHES, lay_out, veiled_words, windows
 from sentcore.segmenting.sentences import MAX_WORDS
@@ -81,6 +81,7 @@ class Outputs(NamedTuple):
     word_class: Tensor
     lemma: Tensor
     name_tag: Tensor
+    aspect_tag: Tensor
     ctx: Tensor
     veil: Tensor
 
@@ -109,6 +110,7 @@ class Network(nn.Module):
                 "word_class": nn.Linear(TAG_WIDTH, len(WORD_CLASSES)),
                 "lemma": nn.Linear(TAG_WIDTH, LEMMA_RULES),
                 "name_tag": nn.Linear(TAG_WIDTH, len(NAME_TAGS)),
+                "aspect_tag": nn.Linear(WIDTH, len(ASPECT_TAGS)),
                 "ctx": nn.Linear(WIDTH, CTX_WIDTH),
                 # Stands in for the SVMs while training: three polarities for sentences, phrases, targets.
                 "sentiment": nn.Linear(CTX_WIDTH, 9),
@@ -151,9 +153,12 @@ class Network(nn.Module):
         governor = arcs.detach().softmax(-1) @ head["label_head"](syntax)
         relation = head["relation"](functional.gelu(head["label_dependent"](syntax) + governor))
         tags = functional.gelu(head["tags"](syntax))
-        ctx = functional.gelu(head["ctx"](_pick(states, voice)))
+        top = _pick(states, voice)
+        aspect_tag, ctx = head["aspect_tag"](top), functional.gelu(head["ctx"](top))
         word_class, lemma, name_tag = (head[name](tags) for name in ("word_class", "lemma", "name_tag"))
-        return Outputs(arcs, relation, word_class, lemma, name_tag, ctx, _rows(veil, bounds, True))
+        return Outputs(
+            arcs, relation, word_class, lemma, name_tag, aspect_tag, ctx, _rows(veil, bounds, True)
+        )
 
 
 def from_weights(weights: dict[str, Tensor]) -> Network:

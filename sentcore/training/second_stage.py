@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -11,7 +12,7 @@ import torch
 from sentcore.analyzer import Analyzer
 from sentcore.corpora import catalog
 from sentcore.corpora.example import Example
-from sentcore.document import MENTION_KINDS, Floats, Ints, bounds_of, name_spans
+from sentcore.document import MENTION_KINDS, WORD_CLASSES, Floats, Ints, bounds_of, name_spans
 from sentcore.linear import softmax
 from sentcore.polarity import NEG, NTR, POS
 from sentcore.results import Analysis
@@ -20,6 +21,7 @@ from sentcore.training import augment, first_stage, teacher_labels
 from sentcore.training.distillation_text import unlabelled_texts
 from sentcore.training.fitting import fit
 from sentcore.training.lessons import (
+    ASPECT,
     PHRASE,
     SENTENCE,
     TARGET,
@@ -31,7 +33,6 @@ from sentcore.training.lessons import (
 from sentcore.training.network import from_weights
 from sentcore.training.teacher_labels import TeacherLabel
 
-PASSES, PEAK_RATE = 6, 3.5e-4
 # The share of each set's texts in one pass: of those that the teacher labelled, and of the rest.
 SHARES = {
     "sst": (0.9, 0.6),
@@ -41,15 +42,26 @@ SHARES = {
     "vader-tweets": (0.7, 0.5),
     "dong": (0.5, 0.1),
     "huliu": (0.7, 0.5),
+    "laptops": (1.5, 1),
+    "written-aspects": (2, 1),
 }
 USUAL_SHARES = (1, 1)
-UNLABELLED_SHARE = 0.5
+UNLABELLED_SHARES = (0.35, 0.7)  # of the other text, and of reviews
 SYNTAX_SHARES = {"ewt": 1.1, "gum": 0.8, "wikigold": 0.6}
 # Beside a gold label's 1: the teacher's label for a sentence, for all its mentions, for all its steps.
 SENTENCE_WEIGHT, MENTIONS_WEIGHT, STEPS_WEIGHT = 0.9, 1.0, 0.5
 # Where there is a gold label, it and the teacher's each weigh this much.
 SHARED_WEIGHT = 0.6
-_NOUN = MENTION_KINDS.index("noun")
+# Of a word's aspect tag. Nouns are mentions anyway, so it is the verbs that count.
+VERB_WEIGHT, WORD_WEIGHT = 0.25, 0.04
+# No verb in these sets names an aspect.
+NO_ASPECTS = ("sst", "tweeteval", "nyt", "newsmtsc-rw", "sentfin", "dong")
+_NOUN, _VERB = MENTION_KINDS.index("noun"), WORD_CLASSES.index("VERB")
+
+
+class Round(NamedTuple):
+    passes: int
+    peak_rate: float
 
 
 def _soft(kind: int, first: Ints, last: Ints, logits: Floats, weight: Floats | float) -> Floats:
@@ -91,11 +103,29 @@ def taught_spans(gold: Floats, label: TeacherLabel, mentions: Ints, nodes: Ints)
     return np.vstack(spans).astype(np.float32)
 
 
+def aspect_spans(aspect: Floats, word_class: Ints) -> Floats:
+    word = np.arange(len(aspect))
+    return _soft(ASPECT, word, word + 1, aspect, np.where(word_class == _VERB, VERB_WEIGHT, WORD_WEIGHT))
+
+
+def no_aspect_spans(word_class: Ints) -> Floats:
+    rows = [(ASPECT, verb, verb + 1, WORD_WEIGHT, 0, 0) for verb in np.flatnonzero(word_class == _VERB)]
+    return np.array(rows, np.float32).reshape(-1, 6)
+
+
+def _with_aspects(mentions: Ints, aspect: Floats) -> Ints:
+    """Adds each word that opens an aspect, and that the earlier network took for no mention."""
+    word = np.flatnonzero(aspect.argmax(1) == 1)
+    word = word[~((mentions[:, :1] <= word) & (mentions[:, 1:2] > word)).any(0)]
+    return np.vstack((mentions, np.column_stack((word, word + 1, np.full(len(word), _NOUN)))))
+
+
 def teach(
     examples: list[Example],
     analysis: Analysis,
     labels: dict[int, TeacherLabel],
     name_labels: dict[int, Floats],
+    no_aspects: bool,
 ) -> tuple[list[Lesson], list[Lesson]]:
     """Lessons with the teacher's labels, and lessons with gold ones only."""
     words, steps, weights = analysis.parsed.words, analysis.steps, polarity_weights(examples)
@@ -112,16 +142,18 @@ def teach(
         own = document_words(words, document)
         forms = [words.forms[f] for f in words.form[own]]
         spans = gold_spans(example, words.start[own], words.end[own], weights)
-        label = labels.get(key)
+        label, word_class = labels.get(key), analysis.parsed.trees.word_class[own]
         if label and forms:
-            own_mentions = mentions[slice(*mention_bounds[document : document + 2])] - (
-                own.start,
-                own.start,
-                0,
-            )
-            spans = taught_spans(
-                spans, label, own_mentions, nodes[slice(*node_bounds[document : document + 2])] - own.start
-            )
+            own_mentions = mentions[slice(*mention_bounds[document : document + 2])].copy()
+            own_mentions[:, :2] -= own.start
+            own_nodes = nodes[slice(*node_bounds[document : document + 2])] - own.start
+            if label.aspect is not None:
+                own_mentions = _with_aspects(own_mentions, label.aspect)
+            spans = taught_spans(spans, label, own_mentions, own_nodes)
+            if label.aspect is not None:
+                spans = np.vstack((spans, aspect_spans(label.aspect, word_class)), dtype=np.float32)
+            elif no_aspects:
+                spans = np.vstack((spans, no_aspect_spans(word_class)), dtype=np.float32)
         name_tags = name_labels.get(key)
         likeliest = analysis.parsed.trees.name_tag[own] if name_tags is None else name_tags.argmax(1)
         names = name_spans(likeliest.tolist())
@@ -157,7 +189,7 @@ def _is_short_and_neutral(lesson: Lesson) -> bool:
     return 2 < len(lesson.forms) < 14 and weights[NTR] > 0.8 * weights.sum()
 
 
-def lesson_passes(data: Path, analyzer: Analyzer, rng: random.Random) -> list[list[Lesson]]:
+def lesson_passes(data: Path, analyzer: Analyzer, passes: int, rng: random.Random) -> list[list[Lesson]]:
     """`analyzer` has an earlier encoder: it says where the mentions and steps are."""
     labels, name_labels = teacher_labels.read_sentiment(), teacher_labels.read_names()
     tagged = first_stage.syntax_lessons(data)
@@ -165,21 +197,23 @@ def lesson_passes(data: Path, analyzer: Analyzer, rng: random.Random) -> list[li
     # GUM's names follow other rules than the teacher's.
     tagged["gum"] = [replace(lesson, name_tags=None) for lesson in tagged["gum"]]
     sets = [(tagged[name], share) for name, share in SYNTAX_SHARES.items()]
-    unlabelled = [Example(text) for text in unlabelled_texts(data)]
-    for name in [*catalog.READERS, None]:
-        examples = catalog.load(data, name, "train") if name else unlabelled
+    unlabelled = zip(unlabelled_texts(data), UNLABELLED_SHARES, strict=True)
+    sources = [([Example(text) for text in texts], (share, 0.0), False) for texts, share in unlabelled]
+    for name in catalog.READERS:
+        sources.append(
+            (catalog.load(data, name, "train"), SHARES.get(name, USUAL_SHARES), name in NO_ASPECTS)
+        )
+    for examples, shares, no_aspects in sources:
         if examples:
-            lessons = teach(examples, analyzer.analyze(e.text for e in examples), labels, name_labels)
-            sets += zip(
-                lessons, SHARES.get(name, USUAL_SHARES) if name else (UNLABELLED_SHARE, 0), strict=True
-            )
+            analysis = analyzer.analyze(e.text for e in examples)
+            sets += zip(teach(examples, analysis, labels, name_labels, no_aspects), shares, strict=True)
     neutral = [lesson for pool, _ in sets for lesson in pool if _is_short_and_neutral(lesson)]
-    sets.append((emoji_lessons(rng.sample(neutral, 5000), analyzer.lexicon.valence, rng), 1 / PASSES))
-    varied = ([augment.vary(x, names, rng) for x in hand] for hand in first_stage.deal(sets, PASSES, rng))
+    sets.append((emoji_lessons(rng.sample(neutral, 5000), analyzer.lexicon.valence, rng), 1 / passes))
+    varied = ([augment.vary(x, names, rng) for x in hand] for hand in first_stage.deal(sets, passes, rng))
     return [[lesson for lesson in hand if lesson.size <= MAX_WORDS] for hand in varied]
 
 
-def train(data: Path, analyzer: Analyzer, start: Path, checkpoint: Path, seed: int) -> None:
+def train(data: Path, analyzer: Analyzer, start: Path, checkpoint: Path, how: Round, seed: int) -> None:
     torch.manual_seed(seed)
-    network, passes = from_weights(torch.load(start)), lesson_passes(data, analyzer, random.Random(seed))
-    fit(network, passes, analyzer.lexicon.valence, checkpoint, PEAK_RATE)
+    passes = lesson_passes(data, analyzer, how.passes, random.Random(seed))
+    fit(from_weights(torch.load(start)), passes, analyzer.lexicon.valence, checkpoint, how.peak_rate)

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from sentcore.corpora import catalog
 from sentcore.corpora.example import Example, Labelled
 from sentcore.training.lessons import PHRASE, SENTENCE, TARGET, polarity_weights
-from sentcore.training.teacher import Exercise, fine_tune, span_means
+from sentcore.training.teacher import BASE, Exercise, fine_tune, span_means
 
 # Sentences drawn from each set. A quota above a set's size goes round it again.
 QUOTAS = {
@@ -21,9 +21,9 @@ QUOTAS = {
 }  # fmt: skip
 
 
-def _loss(example: Example, weights: Tensor, logits: Tensor, offsets: Tensor) -> Tensor:
+def sentiment_loss(example: Example, weights: Tensor, logits: Tensor, offsets: Tensor) -> Tensor:
     whole = () if example.polarity is None else (Labelled(0, len(example.text), example.polarity),)
-    logits, total = logits.unflatten(-1, (3, 3)), logits.new_zeros(())
+    logits, total = logits.unflatten(-1, (-1, 3)), logits.new_zeros(())
     for head, labelled in ((SENTENCE, whole), (PHRASE, example.phrases), (TARGET, example.targets)):
         if labelled:
             spans = torch.tensor(labelled)
@@ -43,5 +43,5 @@ def train(data: Path, checkpoint: Path) -> None:
         pool = [e for e in catalog.load(data, name, "train") if e.polarity is not None or e.targets]
         weights = torch.from_numpy(polarity_weights(pool))
         drawn = islice(cycle(rng.sample(pool, len(pool))), quota)
-        exercises += [Exercise(e.text, partial(_loss, e, weights)) for e in drawn]
-    fine_tune(9, [exercises], checkpoint, rng)
+        exercises += [Exercise(e.text, partial(sentiment_loss, e, weights)) for e in drawn]
+    fine_tune(BASE, 9, [exercises], checkpoint, rng)

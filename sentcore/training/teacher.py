@@ -20,22 +20,28 @@ from sentcore.training.schedule import batches_by_length, quickest_precision, ra
 
 log = logging.getLogger(__name__)
 
-BASE = "FacebookAI/roberta-base"
-# Frozen layers need no backward pass, which is two thirds of a layer's cost.
-FROZEN_LAYERS = 3
 BATCH_PIECES = 800
-PEAK_RATE = 5e-5
+
+
+class Body(NamedTuple):
+    name: str
+    width: int
+    frozen_layers: int  # these need no backward pass, which is two thirds of a layer's cost
+    peak_rate: float
+
+
+BASE, LARGE = Body("FacebookAI/roberta-base", 768, 3, 5e-5), Body("FacebookAI/roberta-large", 1024, 8, 3e-5)
 
 
 class Teacher(nn.Module):
-    def __init__(self, outputs: int) -> None:
+    def __init__(self, body: Body, outputs: int) -> None:
         super().__init__()
         self.body = AutoModel.from_pretrained(
-            BASE, add_pooling_layer=False, attn_implementation="eager",
+            body.name, add_pooling_layer=False, attn_implementation="eager",
             attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0,
         )  # fmt: skip
-        self.heads = nn.Linear(self.body.config.hidden_size, outputs)
-        self.tokenizer = AutoTokenizer.from_pretrained(BASE)
+        self.heads = nn.Linear(body.width, outputs)
+        self.tokenizer = AutoTokenizer.from_pretrained(body.name)
 
     def forward(self, texts: list[str]) -> tuple[Tensor, Tensor]:
         """Logits by text, piece and output; and each piece's character offsets."""
@@ -55,7 +61,8 @@ class QuickTeacher:
 
     def __init__(self, checkpoint: Path, sample: list[str]) -> None:
         weights = torch.load(checkpoint)
-        teacher = Teacher(len(weights["heads.bias"])).eval()
+        outputs, width = weights["heads.weight"].shape
+        teacher = Teacher(LARGE if width == LARGE.width else BASE, outputs).eval()
         teacher.load_state_dict(weights)
         seen, graph, config = observe(teacher, ([[text]] for text in sample)), Graph(), teacher.body.config
         states = "pieces"
@@ -87,17 +94,19 @@ class Exercise(NamedTuple):
     loss: Callable[[Tensor, Tensor], Tensor]  # of the text's logits and offsets
 
 
-def fine_tune(outputs: int, passes: list[list[Exercise]], checkpoint: Path, rng: random.Random) -> None:
+def fine_tune(
+    body: Body, outputs: int, passes: list[list[Exercise]], checkpoint: Path, rng: random.Random
+) -> None:
     torch.manual_seed(0)
-    model = Teacher(outputs)
+    model = Teacher(body, outputs)
     model.body.embeddings.requires_grad_(False)
-    model.body.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
+    model.body.encoder.layer[: body.frozen_layers].requires_grad_(False)
     batches = []
     for exercises in passes:
         lengths = [len(ids) for ids in model.tokenizer([e.text for e in exercises])["input_ids"]]
         batches += [[exercises[i] for i in batch] for batch in batches_by_length(lengths, BATCH_PIECES, rng)]
-    body = [p for p in model.body.parameters() if p.requires_grad]
-    optimizer = torch.optim.AdamW([{"params": body}, {"params": model.heads.parameters()}], fused=True)
+    free = [p for p in model.body.parameters() if p.requires_grad]
+    optimizer = torch.optim.AdamW([{"params": free}, {"params": model.heads.parameters()}], fused=True)
     running = 1.1
     for step, batch in enumerate(batches):
         with quickest_precision():
@@ -107,7 +116,7 @@ def fine_tune(outputs: int, passes: list[list[Exercise]], checkpoint: Path, rng:
         (loss.sum() / 32).backward()
         running += 0.02 * (loss.mean().item() - running)
         for group, scale in zip(optimizer.param_groups, (1, 10), strict=True):
-            group["lr"] = PEAK_RATE * scale * rate(step / len(batches))
+            group["lr"] = body.peak_rate * scale * rate(step / len(batches))
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from sentcore.document import Floats, Words, bounds_of
 from sentcore.linear import softmax
 from sentcore.polarity import NTR
 from sentcore.segmenting import segment
-from sentcore.training.lessons import PHRASE, SENTENCE, TARGET, document_words
+from sentcore.training.lessons import ASPECT, PHRASE, SENTENCE, TARGET, document_words
 from sentcore.training.teacher import QuickTeacher, span_means
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,7 @@ FOLDER = Path(__file__).parents[2] / "data" / "teacher-labels"
 CHUNK_TEXTS = 4000
 # The caches hold int8.
 STEPS_PER_LOGIT, STEPS_OF_PROBABILITY = 8, 24
+REVIEW_TEACHERS_SAY = 0.6  # its share of the logits, where both teachers of sentiment read a text
 
 
 class TeacherLabel(NamedTuple):
@@ -30,6 +32,7 @@ class TeacherLabel(NamedTuple):
     sentence: Floats
     phrase: Floats  # by word
     target: Floats  # by word
+    aspect: Floats | None = None  # by word and ASPECT_TAGS, where the teacher of reviews read the text
 
 
 def keys(words: Words) -> list[int]:
@@ -82,13 +85,11 @@ def _logits(quick: QuickTeacher, words: Words) -> tuple[Floats, Floats]:
     return by_text, by_word
 
 
-def _pack_sentiment(by_text: Floats, by_word: Floats) -> dict[str, Any]:
-    """Only differences matter, so the neutral logit is left out."""
+def _pack_heads(heads: dict[str, int], by_text: Floats, by_word: Floats) -> dict[str, Any]:
+    """Only differences matter, so the middle logit is left out."""
     packed = {}
-    for name, head, rows in zip(
-        TeacherLabel._fields, (SENTENCE, PHRASE, TARGET), (by_text, by_word, by_word), strict=True
-    ):
-        logits = rows.reshape(-1, 3, 3)[:, head]
+    for name, head in heads.items():
+        logits = (by_text if head == SENTENCE else by_word)[:, 3 * head : 3 * head + 3]
         relative = np.delete(logits - logits[:, [NTR]], NTR, axis=1)
         packed[name] = np.round(relative * STEPS_PER_LOGIT).clip(-127, 127).astype(np.int8)
     return packed
@@ -98,18 +99,33 @@ def _pack_names(_by_text: Floats, by_word: Floats) -> dict[str, Any]:
     return {"tags": np.round(softmax(by_word) * STEPS_OF_PROBABILITY).astype(np.int8)}
 
 
-SENTIMENT, NAMES = Cache(FOLDER, _pack_sentiment), Cache(FOLDER / "names", _pack_names)
+SENTIMENT = Cache(FOLDER, partial(_pack_heads, {"sentence": SENTENCE, "phrase": PHRASE, "target": TARGET}))
+REVIEWS = Cache(
+    FOLDER / "reviews", partial(_pack_heads, {"sentence": SENTENCE, "target": TARGET, "aspect": ASPECT})
+)
+NAMES = Cache(FOLDER / "names", _pack_names)
+
+
+def _read_heads(cache: Cache, *names: str) -> Iterator[tuple[int, list[Floats]]]:
+    """Each text's key and logits: its sentence's, and then these heads' by word."""
+    for chunk, places in cache.chunks():
+        sentence, *others = (
+            np.insert(chunk[name] / np.float32(STEPS_PER_LOGIT), NTR, 0, axis=1)
+            for name in ("sentence", *names)
+        )
+        for whole, (key, own) in zip(sentence, places, strict=True):
+            yield key, [whole, *(logits[own] for logits in others)]
 
 
 def read_sentiment() -> dict[int, TeacherLabel]:
-    labels = {}
-    for chunk, places in SENTIMENT.chunks():
-        sentence, phrase, target = (
-            np.insert(chunk[name] / np.float32(STEPS_PER_LOGIT), NTR, 0, axis=1)
-            for name in TeacherLabel._fields
+    labels = {key: TeacherLabel(*logits) for key, logits in _read_heads(SENTIMENT, "phrase", "target")}
+    for key, (sentence, target, aspect) in _read_heads(REVIEWS, "target", "aspect"):
+        label = labels[key]
+        labels[key] = label._replace(
+            sentence=label.sentence + REVIEW_TEACHERS_SAY * (sentence - label.sentence),
+            target=label.target + REVIEW_TEACHERS_SAY * (target - label.target),
+            aspect=aspect,
         )
-        for whole, (key, own) in zip(sentence, places, strict=True):
-            labels[key] = TeacherLabel(whole, phrase[own], target[own])
     return labels
 
 

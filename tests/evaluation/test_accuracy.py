@@ -50,7 +50,7 @@ def test_written_sentences_are_well_formed():
     )
     examples = [
         read_line(line)
-        for path in FOLDER.glob("*.txt")
+        for path in FOLDER.rglob("*.txt")
         for line in path.read_text("utf-8").split("\n")
         if line
     ]

@@ -8,13 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
+from sentcore.corpora.written import read_line
 from sentcore.encoder.lemmas import apply_rule, rule_for
 from sentcore.encoder.runtime import Encoder
 from sentcore.model_files import SHIPPED, gather
 from sentcore.options import Options
 from sentcore.segmenting import segment
 from sentcore.training import augment
-from sentcore.training.lessons import CERTAIN, SENTENCE, TARGET, Lesson
+from sentcore.training.lessons import CERTAIN, SENTENCE, TARGET, Lesson, aspect_tags
 from sentcore.training.splices import splice
 
 torch = pytest.importorskip("torch", reason="needs the training extra")
@@ -131,3 +132,33 @@ def test_a_cache_misses_only_the_texts_whose_words_it_lacks(tmp_path):
     np.savez(tmp_path / "00.npz", keys=teacher_labels.keys(words), sizes=[len(words)])
     cache = teacher_labels.NAMES._replace(folder=tmp_path)
     assert cache.missing(["It  rains .", "It pours.", "It pours."]) == ["It pours."]
+
+
+def test_each_marked_aspect_opens_with_its_own_tag():
+    example = read_line("+ Great [battery life]+, [size]+ [price]+")
+    words = segment([example.text])
+    assert aspect_tags(example, words.start, words.end).tolist() == [0, 1, 2, 0, 1, 1]
+
+
+def test_the_two_teachers_of_sentiment_are_blended_where_both_read_a_text(tmp_path, monkeypatch):
+    def cache(name, texts, logit):
+        words = segment(texts)
+        filled = getattr(teacher_labels, name)._replace(folder=tmp_path / name)
+        filled.folder.mkdir()
+        by_text, by_word = (np.tile([logit, 0, 0], (size, 4)) for size in (len(texts), len(words)))
+        sizes = np.diff(words.sentence_bounds)
+        np.savez(
+            filled.folder / "00.npz",
+            keys=teacher_labels.keys(words),
+            sizes=sizes,
+            **filled.pack(by_text, by_word),
+        )
+        monkeypatch.setattr(teacher_labels, name, filled)
+
+    cache("SENTIMENT", ["It rains.", "It boots fast."], 1.0)
+    cache("REVIEWS", ["It boots fast."], 3.0)
+    plain, review = teacher_labels.read_sentiment().values()
+    assert plain.aspect is None
+    assert (plain.target[:, 0] == 1).all()
+    assert review.aspect.tolist() == [[3, 0, 0]] * 4
+    np.testing.assert_allclose(review.target[:, 0], 1 + 2 * teacher_labels.REVIEW_TEACHERS_SAY)

@@ -52,7 +52,7 @@ def spell_out(
 
 
 def dictionary(wordnet: WordNet) -> dict[str, dict[str, Any]]:
-    """WordNet's nouns and verbs, as `Lemmatizer` reads them."""
+    """WordNet's nouns, verbs and comparatives, as `Lemmatizer` reads them."""
     found = {}
     for word_class in ("NOUN", "VERB"):
         bases = sorted(term for term, own in wordnet.entries if own == word_class and term.isalpha())
@@ -61,7 +61,14 @@ def dictionary(wordnet: WordNet) -> dict[str, dict[str, Any]]:
             for form in wordnet.irregular.get((base, word_class), ()):
                 irregular[form].append(base)
         found[word_class] = {"bases": " ".join(bases), "irregular": irregular}
-    return found
+    in_y = sorted(term for term, own in wordnet.entries if own == "ADJ" and term.endswith("y"))
+    graded = {
+        form: [base]
+        for base in in_y
+        for form in wordnet.irregular.get((base, "ADJ"), ())
+        if form.endswith(("ier", "iest"))
+    }
+    return found | {word_class: {"bases": "", "irregular": graded} for word_class in ("ADJ", "ADV")}
 
 
 def _valence(verdict: Verdict | None) -> int:

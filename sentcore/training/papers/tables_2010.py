@@ -22,7 +22,7 @@ from sentcore.training.papers.shipping import save
 _NAMES = [f"{template.groups} {template.kind}" for template in TEMPLATES]
 _TABLE_NUMBERS = (2, 2, 3, 4)
 # News differs from film reviews: a mixed sequence is mostly bad, and a text with no polar word mostly good.
-# The weights were chosen on the trial headlines and the training sides of NYT and SEntFiN.
+# docs/papers.md says how the weights were chosen.
 FITTINGS = {"MPQA": Fitting(), "P&L": Fitting(negative_weight=1.5, plain_positive_weight=3.0)}
 
 
