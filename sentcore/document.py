@@ -114,6 +114,11 @@ class Words:
         return np.roll(flags, -offset) & same
 
 
+def governs(head: Ints, dependent: Flags) -> Flags:
+    """By word: whether it is the head of any flagged word."""
+    return np.bincount(head[dependent & (head >= 0)], minlength=len(head)) > 0
+
+
 @dataclass(frozen=True)
 class Trees:
     """A projective tree with one root for each sentence. Every array is by word."""

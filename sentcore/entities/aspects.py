@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sentcore.document import ASPECT_TAGS, NAME_TAGS, RELATIONS, WORD_CLASSES, Flags, Trees, Words
+from sentcore.document import ASPECT_TAGS, NAME_TAGS, RELATIONS, WORD_CLASSES, Flags, Trees, Words, governs
 
 # The noun whose entity a verb counts toward, where that is not spelt as the verb's lemma.
 NOUN_OF_VERB = {
@@ -38,8 +38,7 @@ def _has_another_sense(words: Words, trees: Trees) -> Flags:
     """By word: whether it is used as reviews do not use it. The encoder learned aspects from them alone."""
 
     def has(relation: str, dependent: Flags | bool = True) -> Flags:
-        found = (trees.relation == RELATIONS.index(relation)) & dependent & (trees.head >= 0)
-        return np.bincount(trees.head[found], minlength=len(trees.head)) > 0
+        return governs(trees.head, (trees.relation == RELATIONS.index(relation)) & dependent)
 
     person = trees.has_lemma(("he", "she", "her", "who")) | _IS_PERSON[trees.name_tag]
     # "She works well" rates her, and "it cost her the vote" names no price.

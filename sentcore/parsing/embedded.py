@@ -16,6 +16,7 @@ from sentcore.document import (
     Trees,
     Words,
     distinct,
+    governs,
 )
 from sentcore.encoder.runtime import Encoder, Reading
 from sentcore.parsing.name_tags import best_name_tags
@@ -57,7 +58,7 @@ def decode(words: Words, readings: Iterable[Reading], ctx_width: int) -> Decoded
 
 def _nouns_places(word_class: Ints, head: Ints, relation: Ints) -> Flags:
     """Subjects, objects, and bare words in a list of nouns: "speed, weight and build"."""
-    bare = np.bincount(head[(head >= 0) & ~_JOINING[relation]], minlength=len(head)) == 0
+    bare = ~governs(head, ~_JOINING[relation])
     return _NOMINAL[relation] | ((relation == _CONJ) & bare & (word_class[head] == _NOUN))
 
 

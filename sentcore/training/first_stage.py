@@ -13,6 +13,7 @@ from sentcore.polarity import NTR
 from sentcore.training import lessons, network
 from sentcore.training.fitting import fit
 from sentcore.training.lessons import Lesson
+from sentcore.training.schedule import draw
 
 # The share of each set in one pass.
 SYNTAX_SHARES = {"ewt": 1.0, "gum": 0.75, "tweets": 0.2, "wikigold": 0.6}
@@ -44,9 +45,10 @@ def deal(sets: list[tuple[list[Lesson], float]], passes: int, rng: random.Random
     """Each pass takes its share of each set, going on from where the last pass stopped."""
     dealt: list[list[Lesson]] = [[] for _ in range(passes)]
     for pool, share in sets:
-        order, size = rng.sample(pool, len(pool)), int(share * len(pool))
+        size = int(share * len(pool))
+        drawn = draw(pool, passes * size, rng)
         for number, hand in enumerate(dealt):
-            hand += [order[i % len(order)] for i in range(number * size, (number + 1) * size)]
+            hand += drawn[number * size : (number + 1) * size]
     return dealt
 
 

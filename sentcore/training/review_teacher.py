@@ -2,7 +2,6 @@
 
 import random
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from sentcore.corpora.example import Example
 from sentcore.document import Ints
 from sentcore.segmenting import segment
 from sentcore.training.lessons import ASPECT, aspect_tags, document_words, polarity_weights
+from sentcore.training.schedule import draw
 from sentcore.training.sentiment_teacher import sentiment_loss
 from sentcore.training.teacher import LARGE, Exercise, fine_tune, span_means
 
@@ -54,5 +54,5 @@ def train(data: Path, checkpoint: Path) -> None:
     rng, drawn = random.Random(0), list[Exercise]()
     for name, quota in QUOTAS.items():
         pool = _exercises(catalog.load(data, name, "train"), name in EXHAUSTIVE)
-        drawn += islice(cycle(rng.sample(pool, len(pool))), quota)
+        drawn += draw(pool, quota, rng)
     fine_tune(LARGE, 12, [drawn], checkpoint, rng)

@@ -1,6 +1,7 @@
 """Batches, learning rates and precision, shared by the teacher and the encoder."""
 
 import random
+from itertools import cycle, islice
 
 import torch
 
@@ -15,6 +16,11 @@ def quickest_precision() -> torch.autocast:
 def rate(progress: float) -> float:
     """The share of the peak learning rate: a short climb, then a straight fall."""
     return min((progress + 1e-3) / WARM_UP, (1 - progress) / (1 - WARM_UP))
+
+
+def draw[T](pool: list[T], count: int, rng: random.Random) -> list[T]:
+    """Goes through the pool in a shuffled order, and round it again if it is too small."""
+    return list(islice(cycle(rng.sample(pool, len(pool))), count))
 
 
 def batches_by_length(lengths: list[int], tokens: int, rng: random.Random) -> list[list[int]]:

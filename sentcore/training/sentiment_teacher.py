@@ -2,7 +2,6 @@
 
 import random
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 
 import torch
@@ -11,6 +10,7 @@ from torch import Tensor, nn
 from sentcore.corpora import catalog
 from sentcore.corpora.example import Example, Labelled
 from sentcore.training.lessons import PHRASE, SENTENCE, TARGET, polarity_weights
+from sentcore.training.schedule import draw
 from sentcore.training.teacher import BASE, Exercise, fine_tune, span_means
 
 # Sentences drawn from each set. A quota above a set's size goes round it again.
@@ -42,6 +42,6 @@ def train(data: Path, checkpoint: Path) -> None:
     for name, quota in QUOTAS.items():
         pool = [e for e in catalog.load(data, name, "train") if e.polarity is not None or e.targets]
         weights = torch.from_numpy(polarity_weights(pool))
-        drawn = islice(cycle(rng.sample(pool, len(pool))), quota)
+        drawn = draw(pool, quota, rng)
         exercises += [Exercise(e.text, partial(sentiment_loss, e, weights)) for e in drawn]
     fine_tune(BASE, 9, [exercises], checkpoint, rng)
