@@ -134,7 +134,12 @@ def _line_ends(before: int, here: int, deeper: bool, filled: int, full: float) -
 
 @njit(cache=True)
 def _footnote_end(traits: Ints, word: int, last: int) -> int:
-    """Where a mark like "[2]" or "[citation needed]" ends, if one opens here. It trails its sentence."""
+    """Where a mark like "[2]" or "[citation needed]" ends, if one opens here. It trails its sentence.
+
+    So does a bare number between a full stop and a sentence's usual first word.
+    """
+    if 0 < word < last - 1 and traits[word] & DIGIT and traits[word - 1] & STOP and traits[word + 1] & OPENER:
+        return word + 1
     if traits[word] & BRACKET:
         for inner in range(word + 1, min(word + 1 + FOOTNOTE_WORDS, last - 1)):
             if not traits[inner] & (DIGIT | LOWER):

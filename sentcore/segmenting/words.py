@@ -6,12 +6,12 @@ import unicodedata
 # Their full stop never ends a sentence.
 TITLES = (
     "Mr Mrs Ms Mx Messrs Dr Prof Sen Rep Gov Gen Lt Col Maj Capt Sgt Cpl Adm Rev Hon Pres Supt Det Mt Ft "
-    "vs v e.g i.e cf approx"
+    "Mme Mlle vs v e.g i.e cf approx"
 ).split()
 # Their full stop may also be the sentence's.
 ABBREVIATIONS = (
     "Inc Corp Co Cos Ltd Bros Plc Jr Sr St Ave Blvd Rd Dept Univ Assn Jan Feb Mar Apr Jun Jul Aug Sep "
-    "Sept Oct Nov Dec Calif Fla Mich Conn Tenn Ariz Colo Okla Minn Ph.D Rs etc al lbs oz p pp c ca approx"
+    "Sept Oct Nov Dec Calif Fla Mich Conn Tenn Ariz Colo Okla Minn Ph.D Rs etc al lbs oz p pp c ca Fig Vol"
 ).split()
 _PREFIXES = "e|anti|co|non|re|pre|post|pro|ex|mid|semi|multi|sub|un|de|mis|inter|neo|vice"
 _VERBS_BEFORE_NT = "do|does|did|is|was|were|are|has|have|had|could|would|should|ca|wo|ai"
