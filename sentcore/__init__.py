@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sentcore.analyzer import Analyzer
 
+# Training and `fetch-stanza` download through huggingface_hub, which reads this on import.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
 
 def load(
     model: str | os.PathLike[str] = "contextual",
