@@ -23,6 +23,7 @@ test: .venv/dev.done java
 # The job's tests again: with the executors running from the archive, and on Spark 3.5.
 test-platforms: .venv/dev.done java dist build/spark-3.5
 	SENTCORE_TEST_ARCHIVE=dist/sentcore-env.tar.gz $(BIN)/pytest tests/spark -k cluster
+	ln -sfn $(abspath .venv/lib/jvm) build/spark-3.5/lib/jvm
 	build/spark-3.5/bin/pytest tests/spark
 
 # Spark 3.5 imports distutils, which only setuptools now has.
