@@ -18,7 +18,8 @@ from sentcore.training import (
 from sentcore.training.second_stage import Round
 
 # Each round of the second stage is over the mentions and steps that the network before it finds.
-ROUNDS = (Round(6, 3.5e-4), Round(6, 3.5e-4), Round(5, 2.5e-4))
+# The last budget is set by the goal of twice the peer's speed on a CPU without VNNI.
+ROUNDS = (Round(6, 3.5e-4), Round(6, 3.5e-4), Round(5, 2.5e-4), Round(6, 2.5e-4, budget=3650))
 
 
 def fill_caches(data: Path, work: Path) -> None:

@@ -81,7 +81,7 @@ def _encoder(network: Network, seen: Seen) -> bytes:
     unseen = op("Mul", op("Unsqueeze", blind, [1, 3]), op("Unsqueeze", veiled, [1, 2]))
     after = []
     for layer in network.layers:
-        states = graph.layer(states, dict(layer.named_children()), seen, HEAD_WIDTH, unseen)
+        states = graph.layer(states, dict(layer.named_children()), seen, HEAD_WIDTH, unseen, relu=True)
         after.append(states)
     dependent, head, label_dependent, label_head, tags = heads(
         pick(after[SYNTAX_LAYERS - 1], "own"),

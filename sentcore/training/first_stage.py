@@ -15,6 +15,7 @@ from sentcore.training.fitting import fit
 from sentcore.training.lessons import Lesson
 from sentcore.training.schedule import draw
 
+BUDGET = 5800  # as `pruning.cost`; MiniLM has 14,700. The second stage's last round goes further.
 # The share of each set in one pass.
 SYNTAX_SHARES = {"ewt": 1.0, "gum": 0.75, "tweets": 0.2, "wikigold": 0.6}
 SENTIMENT_SHARES = {
@@ -61,4 +62,4 @@ def train(data: Path, checkpoint: Path) -> None:
     passes = deal(syntax + sentiment, 3, random.Random(0))
     pruned = network.pretrained()
     pruned.valences.requires_grad_(False)
-    fit(pruned, passes, lambda form: NTR, checkpoint, peak_rate=3e-4, prune=True)
+    fit(pruned, passes, lambda form: NTR, checkpoint, peak_rate=3e-4, budget=BUDGET)

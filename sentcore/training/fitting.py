@@ -16,7 +16,7 @@ from sentcore.document import Ints, bounds_of, distinct
 from sentcore.encoder.inputs import describe
 from sentcore.training.lessons import TAGS, TARGET, Lesson
 from sentcore.training.network import BASE, Network, Outputs
-from sentcore.training.pruning import CUTS, Pruner
+from sentcore.training.pruning import Pruner, cost
 from sentcore.training.schedule import batches_by_length, quickest_precision, rate
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,8 @@ TAG_WEIGHTS = {
 }
 # The pull between the answers for a lesson and for its twin. It is doubled for mentions.
 TWIN_WEIGHT = 0.7
-PRUNING_SHARE = 0.3  # of the steps, when pruning
+PRUNING_SHARE = 0.2  # of the steps, when pruning
+CUTS, WATCHED_STEPS = 12, 60  # in all, and before each
 
 
 def base_tokenizer() -> Tokenizer:
@@ -93,14 +94,22 @@ def _with_twins(lessons: list[Lesson]) -> list[Lesson]:
     return lessons + [lesson.twin for lesson in lessons if lesson.twin]
 
 
+def cut_schedule(start: int, budget: int, steps: int) -> dict[int, int]:
+    """By step, the cost to cut to: quickly at first, while there is slack."""
+    done = np.arange(1, CUTS + 1) / CUTS
+    costs = budget + (start - budget) * (1 - done) ** 2
+    return {int(steps * PRUNING_SHARE * share): int(c) for share, c in zip(done, costs, strict=True)}
+
+
 def fit(
     network: Network,
     passes: list[list[Lesson]],
     valence: Callable[[str], int],
     checkpoint: Path,
     peak_rate: float,
-    prune: bool = False,
+    budget: int | None = None,
 ) -> None:
+    """With a `budget`, the layers are pruned to that `pruning.cost` on the way."""
     rng, tokenizer = random.Random(0), base_tokenizer()
     batches = [
         _with_twins([lessons[i] for i in batch])
@@ -112,11 +121,13 @@ def fit(
     body = [*network.layers.parameters(), *network.norm.parameters(), network.positions, network.opening]
     dense = torch.optim.AdamW([{"params": body}, {"params": fresh}], betas=(0.9, 0.98), fused=True)
     sparse = torch.optim.SparseAdam(network.pieces.parameters())
-    pruner = Pruner(network, dense)
-    cuts = {int(len(batches) * PRUNING_SHARE * (i + 2) / (len(CUTS) + 1)): c for i, c in enumerate(CUTS)}
+    cuts = cut_schedule(cost(network.layers), budget, len(batches)) if budget else {}
+    pruner = None
     totals: dict[str, float] = defaultdict(float)
     network.train()
     for step, lessons in enumerate(batches):
+        if not pruner and any(0 <= cut - step < WATCHED_STEPS for cut in cuts):
+            pruner = Pruner(network)
         with quickest_precision():
             outputs = network(*network_inputs(lessons, tokenizer, valence))
         found = losses(network, Outputs(*(output.float() for output in outputs)), lessons)
@@ -124,13 +135,12 @@ def fit(
         for group, scale in zip([*dense.param_groups, *sparse.param_groups], (1, 5, 1), strict=True):
             group["lr"] = peak_rate * scale * rate(step / len(batches))
         nn.utils.clip_grad_norm_([p for group in dense.param_groups for p in group["params"]], 2.0)
-        if prune and step <= max(cuts):
-            pruner.observe()
         dense.step()
         sparse.step()
         network.zero_grad()
-        if prune and step in cuts:
-            pruner.cut(*cuts[step])
+        if pruner and step in cuts:
+            pruner.cut(cuts[step], dense)
+            pruner = None
         for name, loss in found.items():
             totals[name] += loss.item() / 100
         if step % 100 == 99 or step == len(batches) - 1:

@@ -16,7 +16,7 @@ Seen = dict[nn.Module, Floats]
 
 # Seven-bit weights: full-range ones saturate on CPUs without VNNI.
 WEIGHT_LIMIT = 63
-_CONTRIB = {"MatMulIntegerToFloat", "MultiHeadAttention", "Gelu"}
+_CONTRIB = {"MatMulIntegerToFloat", "Gelu"}
 
 
 def array(tensor: Tensor) -> Floats:
@@ -39,6 +39,14 @@ def observe(model: nn.Module, calls: Iterable[Sequence[Any]]) -> Seen:
     return {module: np.concatenate(found) for module, found in rows.items()}
 
 
+def _smoothing(seen: Floats, *layers: nn.Linear) -> Floats:
+    """Factors that take each channel half-way toward its weights' range, since a few are far wider than
+    the rest (SmoothQuant, Xiao et al. 2023)."""
+    reach = np.abs(seen).max(0) + 1e-2
+    widest = np.abs(np.concatenate([array(layer.weight) for layer in layers])).max(0) + 1e-4
+    return np.sqrt(widest / reach).astype(np.float32)
+
+
 class Graph:
     def __init__(self) -> None:
         self._nodes: list[Any] = []
@@ -59,19 +67,17 @@ class Graph:
     def norm(self, x: str, layer: nn.LayerNorm) -> str:
         return self.op("LayerNormalization", x, array(layer.weight), array(layer.bias), epsilon=layer.eps)
 
-    def linears(self, x: str, seen: Floats, *layers: nn.Linear) -> list[str]:
-        """Layers that read one input, of which `seen` is a sample.
+    def linears(self, x: str, seen: Floats, *layers: nn.Linear, gain: Floats | float = 1.0) -> list[str]:
+        """Layers that read one input, of which `seen` is a sample. `gain` scales the last one's outputs."""
+        return self._products(self.op("Mul", x, _smoothing(seen, *layers)), seen, *layers, gain=gain)
 
-        A few channels are far wider than the rest, so each is first scaled half-way toward its
-        weights' range (SmoothQuant, Xiao et al. 2023).
-        """
-        reach = np.abs(seen).max(0) + 1e-2
-        widest = np.abs(np.concatenate([array(layer.weight) for layer in layers])).max(0) + 1e-4
-        smooth = np.sqrt(widest / reach).astype(np.float32)
+    def _products(self, x: str, seen: Floats, *layers: nn.Linear, gain: Floats | float = 1.0) -> list[str]:
+        """As `linears`, for an input that is scaled by its `_smoothing` already."""
+        smooth = _smoothing(seen, *layers)
         low, high = (seen.min(0) * smooth).min(), (seen.max(0) * smooth).max()
         scale = np.float32((high - min(low, 0)) / 255)
         zero = np.uint8(round(-min(low, 0) / scale))
-        quantized = self.op("QuantizeLinear", self.op("Mul", x, smooth), scale, zero)
+        quantized = self.op("QuantizeLinear", x, scale, zero)
         mean = seen.mean(0) * smooth
         outputs = []
         for layer in layers:
@@ -80,24 +86,33 @@ class Graph:
             rounded = np.round(weight / steps).astype(np.int8)
             # Rounding shifts each output by a constant on average, which the bias takes back.
             bias = array(layer.bias) + mean @ (weight - rounded * steps)
+            if layer is layers[-1]:
+                steps, bias = steps * gain, bias * gain
             outputs.append(self.op("MatMulIntegerToFloat", quantized, rounded, scale, steps, zero, "", bias))
         return outputs
 
     def layer(
-        self, states: str, parts: dict[str, nn.Module], seen: Seen, head_width: int, bias: str = ""
+        self, states: str, parts: dict[str, nn.Module], seen: Seen, head_width: int, *bias: str, relu: bool
     ) -> str:
-        """A transformer layer, for batches that have no padding. `bias` is added to attention scores."""
+        """A transformer layer, for batches that have no padding. `bias` is added to attention scores.
 
-        def through(x: str, *names: str) -> list[str]:
-            return self.linears(x, seen[parts[names[0]]], *(parts[name] for name in names))
-
-        heads = len(parts["query"].bias) // head_width
-        attended = self.op(
-            "MultiHeadAttention", *through(states, "query", "key", "value"), "", "", bias, num_heads=heads
+        Scaling a channel passes through attention and ReLU, so the layer before them can do it for free.
+        """
+        query, key, value, mix, up, down = (
+            parts[name] for name in ("query", "key", "value", "mix", "up", "down")
         )
-        states = self.norm(self.op("Add", states, *through(attended, "mix")), parts["mix_norm"])
-        inner = self.op("Gelu", *through(states, "up"))
-        return self.norm(self.op("Add", states, *through(inner, "down")), parts["down_norm"])
+        heads = len(query.bias) // head_width
+        asked = self.linears(states, seen[query], query, key, value, gain=_smoothing(seen[mix], mix))
+        attended = self.op("Attention", *asked, *bias, q_num_heads=heads, kv_num_heads=heads)
+        [mixed] = self._products(attended, seen[mix], mix)
+        states = self.norm(self.op("Add", states, mixed), parts["mix_norm"])
+        if relu:
+            # `down` has seen nothing below zero, so quantising its input cuts that off.
+            [inner] = self.linears(states, seen[up], up, gain=_smoothing(seen[down], down))
+            [fed] = self._products(inner, seen[down], down)
+        else:
+            [fed] = self.linears(self.op("Gelu", *self.linears(states, seen[up], up)), seen[down], down)
+        return self.norm(self.op("Add", states, fed), parts["down_norm"])
 
     def serialize(
         self, inputs: dict[str, list[Any]], outputs: dict[str, list[Any]], codes: Container[str] = ()
@@ -109,5 +124,5 @@ class Graph:
             for side in (inputs, outputs)
         )
         graph = helper.make_graph(self._nodes, "encoder", given, wanted, self._constants)
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+        opsets = [helper.make_opsetid("", 23), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=11).SerializeToString()

@@ -41,7 +41,8 @@ class Layer(nn.Module):
         scores = (query @ key.transpose(2, 3) / HEAD_WIDTH**0.5).masked_fill(unseen[:, None], -1e4)
         attended = scores.softmax(-1) @ value
         states = self.mix_norm(states + self.mix(attended.transpose(1, 2).flatten(2)))
-        return self.down_norm(states + self.down(functional.gelu(self.up(states))))
+        # MiniLM has GELU here, but in int8 a ReLU takes no time.
+        return self.down_norm(states + self.down(self.up(states).relu()))
 
 
 class Veil(nn.Module):
@@ -87,7 +88,8 @@ class Outputs(NamedTuple):
 
 
 class Network(nn.Module):
-    def __init__(self, heads: int, inner: int) -> None:
+    def __init__(self, sizes: list[tuple[int, int]]) -> None:
+        """`sizes` are each layer's heads and feed-forward units."""
         super().__init__()
         self.pieces = nn.Embedding(VOCABULARY, WIDTH, padding_idx=0, sparse=True)
         self.shapes = nn.Parameter(torch.zeros(SHAPE_COUNT, WIDTH))
@@ -98,7 +100,7 @@ class Network(nn.Module):
         self.veil = Veil()
         self.positions = nn.Parameter(torch.zeros(MAX_WORDS + 1, WIDTH))
         self.norm = nn.LayerNorm(WIDTH, eps=1e-12)
-        self.layers = nn.ModuleList(Layer(heads, inner) for _ in range(LAYERS))
+        self.layers = nn.ModuleList(Layer(heads, inner) for heads, inner in sizes)
         self.heads = nn.ModuleDict(
             {
                 "arc_dependent": nn.Linear(WIDTH, ARC_WIDTH),
@@ -163,8 +165,8 @@ class Network(nn.Module):
 
 def from_weights(weights: dict[str, Tensor]) -> Network:
     """A network of whatever size the weights were pruned to."""
-    heads = len(weights["layers.0.query.bias"]) // HEAD_WIDTH
-    network = Network(heads, len(weights["layers.0.up.bias"]))
+    widths = ([len(weights[f"layers.{n}.{part}.bias"]) for part in ("query", "up")] for n in range(LAYERS))
+    network = Network([(attention // HEAD_WIDTH, inner) for attention, inner in widths])
     network.load_state_dict(weights)
     return network
 
@@ -183,7 +185,7 @@ def pretrained() -> Network:
     from transformers import AutoModel
 
     base = AutoModel.from_pretrained(BASE)
-    network = Network(base.config.num_attention_heads, base.config.intermediate_size)
+    network = Network([(base.config.num_attention_heads, base.config.intermediate_size)] * LAYERS)
     embeddings = base.embeddings
     with torch.no_grad():
         network.pieces.weight[1:] = embeddings.word_embeddings.weight[1:]

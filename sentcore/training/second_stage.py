@@ -62,6 +62,7 @@ _NOUN, _VERB = MENTION_KINDS.index("noun"), WORD_CLASSES.index("VERB")
 class Round(NamedTuple):
     passes: int
     peak_rate: float
+    budget: int | None = None  # as `pruning.cost`
 
 
 def _soft(kind: int, first: Ints, last: Ints, logits: Floats, weight: Floats | float) -> Floats:
@@ -147,13 +148,14 @@ def teach(
             own_mentions = mentions[slice(*mention_bounds[document : document + 2])].copy()
             own_mentions[:, :2] -= own.start
             own_nodes = nodes[slice(*node_bounds[document : document + 2])] - own.start
-            if label.aspect is not None:
+            if label.aspect is None:
+                aspects = no_aspect_spans(word_class) if no_aspects else spans[:0]
+            else:
                 own_mentions = _with_aspects(own_mentions, label.aspect)
-            spans = taught_spans(spans, label, own_mentions, own_nodes)
-            if label.aspect is not None:
-                spans = np.vstack((spans, aspect_spans(label.aspect, word_class)), dtype=np.float32)
-            elif no_aspects:
-                spans = np.vstack((spans, no_aspect_spans(word_class)), dtype=np.float32)
+                aspects = aspect_spans(label.aspect, word_class)
+            spans = np.vstack(
+                (taught_spans(spans, label, own_mentions, own_nodes), aspects), dtype=np.float32
+            )
         name_tags = name_labels.get(key)
         likeliest = analysis.parsed.trees.name_tag[own] if name_tags is None else name_tags.argmax(1)
         names = name_spans(likeliest.tolist())
@@ -216,4 +218,5 @@ def lesson_passes(data: Path, analyzer: Analyzer, passes: int, rng: random.Rando
 def train(data: Path, analyzer: Analyzer, start: Path, checkpoint: Path, how: Round, seed: int) -> None:
     torch.manual_seed(seed)
     passes = lesson_passes(data, analyzer, how.passes, random.Random(seed))
-    fit(from_weights(torch.load(start)), passes, analyzer.lexicon.valence, checkpoint, how.peak_rate)
+    network = from_weights(torch.load(start))
+    fit(network, passes, analyzer.lexicon.valence, checkpoint, how.peak_rate, how.budget)

@@ -68,7 +68,7 @@ class QuickTeacher:
         states = "pieces"
         for layer in teacher.body.encoder.layer:
             states = graph.layer(
-                states, parts_of(layer), seen, config.hidden_size // config.num_attention_heads
+                states, parts_of(layer), seen, config.hidden_size // config.num_attention_heads, relu=False
             )
         shape = ["texts", "pieces", config.hidden_size]
         self._session = open_session(graph.serialize({"pieces": shape}, {states: shape}))

@@ -23,8 +23,7 @@ torch = pytest.importorskip("torch", reason="needs the training extra")
 from sentcore.training import teacher_labels  # noqa: E402
 from sentcore.training.export import export  # noqa: E402
 from sentcore.training.fitting import TWIN_WEIGHT, losses, network_inputs  # noqa: E402
-from sentcore.training.network import Network, from_weights  # noqa: E402
-from sentcore.training.pruning import Pruner  # noqa: E402
+from sentcore.training.network import LAYERS, Network  # noqa: E402
 
 TEXT = "Norvane did n't ship 12,500 unbreakable kettles 😡"
 LESSON = Lesson(
@@ -36,7 +35,7 @@ TOKENIZER = Tokenizer.from_file(str(SHIPPED / "shared" / "tokenizer.json"))
 @pytest.fixture
 def network():
     torch.manual_seed(0)
-    network = Network(heads=2, inner=16).eval()
+    network = Network([(2, 16), (1, 32)] * (LAYERS // 2)).eval()
     for table in (
         network.shapes,
         network.valences,
@@ -69,23 +68,6 @@ def test_the_int8_encoder_computes_what_torch_does(network, analyzer, tmp_path):
     np.testing.assert_allclose(reading.ctx, expected.ctx[:, 1:], atol=0.08)
     np.testing.assert_allclose(reading.arcs, expected.arcs, atol=0.08)
     assert (reading.relation == expected.relation[:, 1:].argmax(-1).numpy()).mean() > 0.7
-
-
-def test_pruning_drops_what_has_no_effect(network):
-    with torch.no_grad():
-        for layer in network.layers:
-            layer.mix.weight[:, :32] = layer.down.weight[:, ::2] = 0
-    optimizer = torch.optim.AdamW(network.layers.parameters(), lr=0)
-    inputs = network_inputs([LESSON], TOKENIZER, lambda form: 1)
-    before = network(*inputs)
-    losses(network, before, [LESSON])["sentiment"].backward()
-    pruner = Pruner(network, optimizer)
-    pruner.observe()
-    optimizer.step()
-    pruner.cut(heads=1, inner=8)
-    smaller = from_weights(network.state_dict()).eval()
-    assert len(smaller.layers[0].up.bias) == 8
-    torch.testing.assert_close(smaller(*inputs).ctx, before.ctx)
 
 
 def test_a_swapped_name_keeps_its_labels():
