@@ -1,9 +1,10 @@
 """`sentcore score`: read, shuffle by id, check, score each shard, add up, publish."""
 
+import io
 import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stderr
 from functools import partial, reduce
 from typing import Any
 
@@ -163,7 +164,11 @@ class ScoreRun:
                     )
                     done.add({shard: len(verdict.new)})
 
-            return verdicts.mapPartitionsWithIndex(score).collect()
+            results = verdicts.mapPartitionsWithIndex(score)
+            # This pickles the broadcast, which calls the JVM. If that has died, pyspark prints a traceback.
+            with redirect_stderr(io.StringIO()):
+                results.id()
+            return results.collect()
 
     def _carried(self, context: SparkContext, tally: Tally) -> list[TableFile]:
         """The batch's documents keep their scores. Its rejects are made anew from this input."""

@@ -154,6 +154,19 @@ def test_an_interrupt_or_a_dead_jvm_gives_no_traceback(context, corpus, tmp_path
     assert not any(content(tmp_path).values())
 
 
+def test_a_jvm_that_dies_as_the_model_is_pickled_gives_no_traceback(context, corpus, tmp_path):
+    dying = (
+        "import psutil, pyspark; reduce = pyspark.Broadcast.__reduce__; "
+        "end = lambda jvm: (jvm.kill(), jvm.wait()); "
+        "pyspark.Broadcast.__reduce__ = lambda self: end(psutil.Process().children()[0]) and reduce(self); "
+    )
+    command = [*COMMAND[:-1], dying + COMMAND[-1], "score", corpus, "--output", tmp_path]
+    with started(*command, environment={"TMPDIR": str(tmp_path)}) as run:
+        errors = run.stderr.read()
+        assert run.wait() == 1
+    assert "its JVM has gone" in errors and "Traceback" not in errors
+
+
 def test_a_cluster_that_loses_a_worker(cluster, corpus, clean_run, bucket, s3_server, tmp_path):
     master, workers = cluster
     (model := tmp_path / "model").mkdir()
