@@ -19,7 +19,6 @@ STAGES = {
     "the encoder, in ONNX Runtime": ("onnxruntime_inference_collection.py", "run"),
     "word pieces and shapes": ("inputs.py", "describe"),
     "its input vectors": ("runtime.py", "_embed"),
-    "decoding trees": ("projective.py", "best_trees"),
     "lemmas": ("embedded.py", "_lemmas"),
     "priors, steps and scores": ("analyzer.py", "score"),
     "entities, evidence and tables": ("results.py", "tables"),

@@ -115,8 +115,9 @@ def draw(rows: list[tuple[str, int, float | None]], chart: str) -> None:
             axes.axvline(speed, color="grey", linestyle=":")
             axes.annotate(f"{name} (speed only)", (speed, 78), xytext=(4, 0), textcoords="offset points")
         else:
-            axes.scatter(speed, 100 * f1, s=70, color="tab:blue" if "sentcore" in name else "grey")
-            axes.annotate(name, (speed, 100 * f1), xytext=(0, 8), textcoords="offset points", ha="center")
+            colour, rise = ("tab:blue", 8) if "sentcore" in name else ("grey", -16)
+            axes.scatter(speed, 100 * f1, s=70, color=colour)
+            axes.annotate(name, (speed, 100 * f1), xytext=(0, rise), textcoords="offset points", ha="center")
     axes.set(xscale="log", xlabel="words a second on one core", ylabel="mean macro-F1", ylim=(45, 82))
     axes.margins(x=0.12)
     axes.spines[["top", "right"]].set_visible(False)
